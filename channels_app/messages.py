@@ -1,0 +1,105 @@
+"""What goes into a provider and what comes out. Plain values: no models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+
+class Channel(StrEnum):
+    EMAIL = "email"
+    SMS = "sms"
+    PUSH = "push"
+    WHATSAPP = "whatsapp"
+    WEBHOOK = "webhook"
+    CHAT = "chat"
+    IN_APP = "in_app"
+
+
+# On these channels a config is a destination, not one of several ways to reach a person.
+DESTINATION_CHANNELS = frozenset({Channel.WEBHOOK, Channel.CHAT})
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    filename: str
+    content_type: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class SourceEvent:
+    """The event behind a message. `data` is JSON text, as the producer wrote it."""
+
+    id: str
+    type: str
+    source: str
+    created_at: datetime
+    data: str
+
+
+@dataclass(frozen=True, slots=True)
+class WhatsAppContent:
+    """An approved template and the values that fill it, by variable name ("1", "2" or "day")."""
+
+    name: str
+    language: str
+    provider_id: str = ""
+    body: Mapping[str, str] = field(default_factory=dict)
+    # {"type": "image" or "document", "url", "filename"} or {"type": "text", "text"}
+    header: Mapping[str, str] | None = None
+    # Each {"type": "url" or "quick_reply", "index", "value"}
+    buttons: tuple[Mapping[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One rendered message to one address. `id` is the delivery's, the same on every attempt."""
+
+    id: str
+    channel: Channel
+    address: str
+    event: SourceEvent
+    subject: str = ""
+    text: str = ""
+    html: str = ""
+    url: str = ""
+    reply_to: str = ""
+    cc: tuple[str, ...] = ()
+    bcc: tuple[str, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    headers: Mapping[str, str] = field(default_factory=dict)
+    whatsapp: WhatsAppContent | None = None
+    callback_url: str = ""
+    expires_at: datetime | None = None
+
+
+@dataclass(slots=True)
+class Exchange:
+    """What was sent and what came back, for the attempt's record.
+
+    A provider fills it in as it goes, so that a timeout still leaves the request on record.
+    Bodies stand apart because they are dropped for a sensitive event. The sender removes the
+    config's secrets; a provider lists in `secrets` any that it derived, such as an access token.
+    """
+
+    request: str = ""
+    request_body: str = ""
+    reply: str = ""
+    reply_body: str = ""
+    secrets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """A provider's word on a message: the answer to a send, or a later callback."""
+
+    status: Literal["sent", "delivered", "bounced", "failed", "complained", "deferred"] = "sent"
+    provider_id: str = ""
+    # Set in callbacks when the vendor hands back our own id.
+    delivery_id: str = ""
+    address: str = ""
+    detail: str = ""
+    # Why the address must not be used again; empty for a soft failure.
+    suppress: Literal["", "hard_bounce", "complaint", "stop"] = ""

@@ -1,0 +1,44 @@
+"""The contract of a provider."""
+
+from collections.abc import Awaitable, Mapping
+from typing import Any, ClassVar
+
+from rest_framework.serializers import Serializer
+
+from channels_app.messages import Channel, Exchange, Message, Receipt
+
+
+class Provider:
+    """Speaks to one vendor or protocol. It touches no model and never retries.
+
+    One instance serves one channel config in one process, for many sends at once. The
+    constructor must not block or dial.
+    """
+
+    name: ClassVar[str]
+    channel: ClassVar[Channel]
+    # Its write-only fields are the config's secrets.
+    settings_schema: ClassVar[type[Serializer[Any]]]
+    max_in_flight: ClassVar[int] = 100
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self.settings = settings
+
+    @classmethod
+    def made_secrets(cls) -> dict[str, str]:
+        """Secrets to make for a new config that lacks them. They are shown once."""
+        return {}
+
+    def can_handle(self, message: Message) -> bool:
+        """False passes the message to the next-ranked config; with none, the delivery fails."""
+        return True
+
+    def send(self, message: Message, exchange: Exchange) -> Receipt | Awaitable[Receipt]:
+        """Make one call to the vendor; return its receipt or raise a SendError.
+
+        An `async def` runs on the process's event loop, a plain `def` in a thread pool.
+        """
+        raise NotImplementedError
+
+    async def close(self) -> None:
+        """Release connections. Called when the config has changed or the process stops."""

@@ -1,0 +1,19 @@
+"""Sends nothing: the message is kept on its delivery, for the admin and the API."""
+
+from channels_app.messages import Exchange, Message, Receipt
+from channels_app.providers.base import Provider
+from tenants.api.serializers import Strict
+
+
+class CaptureSettings(Strict):
+    pass
+
+
+class Capture(Provider):
+    name = "capture"
+    settings_schema = CaptureSettings
+
+    async def send(self, message: Message, exchange: Exchange) -> Receipt:
+        exchange.request = f"Capture {message.channel} to {message.address}"
+        exchange.reply = "Kept, not sent"
+        return Receipt()

@@ -1,0 +1,25 @@
+"""Which providers exist: the built-in ones, and those named in TIDINGS_PROVIDERS."""
+
+from functools import cache
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from channels_app.messages import Channel
+from channels_app.providers.base import Provider
+from channels_app.providers.capture import Capture
+
+BUILT_IN = [
+    "smtp.Smtp",
+    "webhook.Webhook",
+]
+
+
+@cache
+def providers() -> dict[tuple[str, str], type[Provider]]:
+    """Every provider, by channel and name."""
+    paths = [f"channels_app.providers.{path}" for path in BUILT_IN] + settings.TIDINGS_PROVIDERS
+    return {
+        **{(cls.channel, cls.name): cls for cls in map(import_string, paths)},
+        **{(channel, Capture.name): Capture for channel in Channel},
+    }

@@ -1,0 +1,6 @@
+"""Settings, read from the environment. docs/settings.md lists every variable."""
+
+from config.settings.console import *  # noqa: F403
+from config.settings.limits import *  # noqa: F403
+from config.settings.services import *  # noqa: F403
+from config.settings.site import *  # noqa: F403

@@ -1,0 +1,32 @@
+"""Secrets at rest: encrypted under TIDINGS_ENCRYPTION_KEYS."""
+
+from functools import cache
+from typing import Any
+
+from cryptography.fernet import Fernet, MultiFernet
+from django.conf import settings
+from django.db import models
+
+from tenants import jsontext
+
+
+@cache
+def _cipher(*keys: str) -> MultiFernet:
+    return MultiFernet([Fernet(key) for key in keys])
+
+
+class EncryptedField(models.TextField):  # type: ignore[type-arg]
+    """Any JSON value, stored as a Fernet token."""
+
+    def from_db_value(self, value: str | None, *_: Any) -> Any:
+        if value is None:
+            return None
+        return jsontext.loads(_cipher(*settings.TIDINGS_ENCRYPTION_KEYS).decrypt(value))
+
+    def to_python(self, value: Any) -> Any:
+        return value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        if value is None:
+            return None
+        return _cipher(*settings.TIDINGS_ENCRYPTION_KEYS).encrypt(jsontext.encode(value)).decode()
