@@ -3,12 +3,61 @@
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
 from environ import Env
+
+from config import environment
 
 env = Env()
 
-TIDINGS_EMBEDDED = not (env.str("DATABASE_URL", "") or env.str("REDIS_URL", ""))
-TIDINGS_DATA_DIR = Path(env.str("TIDINGS_DATA_DIR", "data")).resolve()
-SECRET_KEY = env.str("SECRET_KEY", "development")
-TIDINGS_ENCRYPTION_KEYS = env.list("TIDINGS_ENCRYPTION_KEYS", default=["A" * 43 + "="])
-DATABASES: dict[str, Any] = {"default": env.db_url("DATABASE_URL", "sqlite://:memory:")}
+TIDINGS_EMBEDDED = environment.is_embedded()
+TIDINGS_DATA_DIR = Path(env.str("TIDINGS_DATA_DIR", "") or "data").resolve()
+TIDINGS_ENCRYPTION_KEYS = environment.encryption_keys()
+# Not env.str(), which takes a leading "$" for the name of another variable.
+SECRET_KEY = env.ENVIRON.get("SECRET_KEY", "")
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or REDIS_URL or "memory://"
+
+_database: dict[str, Any]
+_cache: dict[str, Any]
+
+if TIDINGS_EMBEDDED:
+    _kept = environment.open_data_dir(TIDINGS_DATA_DIR)
+    SECRET_KEY = SECRET_KEY or _kept["secret_key"]
+    TIDINGS_ENCRYPTION_KEYS.append(_kept["encryption_key"])
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": TIDINGS_DATA_DIR / environment.DATABASE_FILE,
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+        },
+    }
+    _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+else:
+    environment.require_production()
+    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://.")
+    if not REDIS_URL.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+    _database = env.db_url("DATABASE_URL")
+    _database["CONN_HEALTH_CHECKS"] = True
+    # A server that vanishes without a word must give an error, not hold a thread for hours.
+    _database["OPTIONS"] = {
+        "connect_timeout": 3,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 25_000,
+        **_database.get("OPTIONS", {}),
+    }
+    _cache = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "tidings",
+        "OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2},
+    }
+
+DATABASES: dict[str, Any] = {"default": {"CONN_MAX_AGE": None, **_database}}
+CACHES = {"default": _cache}

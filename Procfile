@@ -1,0 +1,4 @@
+web: python manage.py web
+worker: python manage.py worker
+beat: python manage.py beat
+release: python manage.py release

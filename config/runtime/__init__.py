@@ -1,0 +1,1 @@
+"""How the web server, the worker and beat start, run and stop."""

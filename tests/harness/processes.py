@@ -1,0 +1,82 @@
+import secrets
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+
+import psutil
+
+
+def wait_until(condition, timeout=60, interval=0.05, what=None):
+    """Return the condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"Waited {timeout} s for {what or condition.__qualname__}")
+        time.sleep(interval)
+    return value
+
+
+def free_port():
+    # Below the ephemeral range, so no outgoing connection takes it while its server restarts.
+    while True:
+        port = 10_000 + secrets.randbelow(22_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class Process:
+    """A command whose output goes to a file."""
+
+    def __init__(self, command, log_path, **options):
+        self.log_path = log_path
+        with log_path.open("ab") as log:
+            self.popen = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
+            )
+        self.pid = self.popen.pid
+
+    @property
+    def running(self):
+        return self.popen.poll() is None
+
+    def log(self):
+        return self.log_path.read_text(errors="replace")
+
+    def family(self):
+        """This process and its descendants, as psutil processes."""
+        if not self.running:
+            return []
+        parent = psutil.Process(self.pid)
+        return [parent, *parent.children(recursive=True)]
+
+    def wait_for(self, condition, timeout=90):
+        """Like wait_until, but fails at once, with the log, if the process ends."""
+
+        def met():
+            assert self.running, f"{self.popen.args} ended:\n{self.log()}"
+            return condition()
+
+        return wait_until(met, timeout, what=self.popen.args)
+
+    def stop(self, how=signal.SIGTERM):
+        """Signal this process alone, and return its exit status."""
+        self.popen.send_signal(how)
+        return self.popen.wait(60)
+
+    def kill(self):
+        """`kill -9` this process and its descendants."""
+        family = self.family()
+        for member in family:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        self.popen.wait()
+        wait_until(lambda: not any(map(is_alive, family)))
