@@ -89,6 +89,8 @@ class Exchange:
     reply: str = ""
     reply_body: str = ""
     secrets: tuple[str, ...] = ()
+    # True while the message is known not to have left: a timeout then risks no duplicate.
+    unsent: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,67 @@
+"""Threads for providers that block, shared so that hanging accounts leave some for the rest."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+MAX_THREADS = 300
+
+
+class Threads:
+    """An account gets a further thread only while it holds less than half as many as are free.
+
+    So one account can have a third of them, and each that hangs after it gets fewer. A thread
+    counts until its call returns, even if nobody waits for it any longer. Use on the loop only.
+    """
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="provider")
+        self._free = MAX_THREADS
+        self._held: Counter[int] = Counter()
+        self._waiting: dict[int, deque[Callable[[], None]]] = {}
+
+    async def run(self, account: int, work: Callable[[], Any], on_start: Callable[[], None]) -> Any:
+        """If cancelled before `on_start` is called, `work` never runs."""
+        loop = asyncio.get_running_loop()
+        result = loop.create_future()
+
+        def start() -> None:
+            if not result.cancelled():
+                on_start()
+                running = loop.run_in_executor(self._pool, work)
+                self._free -= 1
+                self._held[account] += 1
+                running.add_done_callback(partial(self._finish, account, result))
+
+        queue = self._waiting.setdefault(account, deque())
+        queue.append(start)
+        self._dispatch()
+        try:
+            return await result
+        finally:
+            if result.cancelled() and start in queue:
+                queue.remove(start)
+
+    def _dispatch(self) -> None:
+        for account, queue in list(self._waiting.items()):
+            while queue and self._held[account] * 2 < self._free:
+                queue.popleft()()
+            if not queue:
+                del self._waiting[account]
+
+    def _finish(self, account: int, result: asyncio.Future[Any], ran: asyncio.Future[Any]) -> None:
+        self._free += 1
+        self._held[account] -= 1
+        error = ran.exception()
+        if not result.cancelled():
+            if error:
+                result.set_exception(error)
+            else:
+                result.set_result(ran.result())
+        self._dispatch()
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False)
