@@ -1,10 +1,32 @@
 """The entry point behind `manage.py` and `tidings`."""
 
 import os
+import sys
 
-from django.core.management import execute_from_command_line
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+
+from config import environment
+from config.runtime import schema
+
+PROCFILE_COMMANDS = ("release", "web", "worker", "beat")
+APPS_WITH_DATA_COMMANDS = ("tenants", "channels_app", "notifications", "django.contrib.auth")
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    try:
+        # Before the settings load, which would make an embedded data directory.
+        if command in PROCFILE_COMMANDS:
+            environment.require_production()
+        embedded = settings.TIDINGS_EMBEDDED
+    except (ImproperlyConfigured, OSError, ValueError) as error:
+        sys.exit(f"Tidings cannot start: {error}")
+    django.setup()
+    # An embedded install has no release step, and these commands may come before the first `up`.
+    if embedded and get_commands().get(command) in APPS_WITH_DATA_COMMANDS:
+        schema.migrate()
     execute_from_command_line()

@@ -1,0 +1,58 @@
+"""Receives a request's body before a thread is given to it, so a slow client holds none."""
+
+import asyncio
+import json
+from contextlib import suppress
+from typing import IO, Any
+
+from django.conf import settings
+
+DISCARD_SECONDS = 10
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Disconnected(Exception):
+    pass
+
+
+async def receive_body(scope: Any, receive: Any, body: IO[bytes]) -> None:
+    """Fill `body`, whether the request states its length or comes in chunks."""
+    limit = settings.TIDINGS_MAX_REQUEST_BYTES
+    headers = dict(scope["headers"])
+    if int(headers.get(b"content-length", 0)) > limit:
+        if b"expect" not in headers:
+            await _discard(receive)
+        raise TooLarge
+    more = True
+    while more:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise Disconnected
+        body.write(message.get("body", b""))
+        more = message.get("more_body", False)
+        if body.tell() > limit:
+            if more:
+                await _discard(receive)
+            raise TooLarge
+
+
+async def _discard(receive: Any) -> None:
+    # Closing on a client that is still writing would show it a reset instead of our answer.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(DISCARD_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+
+
+def too_large_problem() -> bytes:
+    limit = settings.TIDINGS_MAX_REQUEST_BYTES
+    problem = {
+        "title": "Content Too Large",
+        "status": 413,
+        "code": "too_large",
+        "detail": f"A request may hold at most {limit} bytes (TIDINGS_MAX_REQUEST_BYTES).",
+    }
+    return json.dumps(problem).encode()

@@ -1,0 +1,24 @@
+import os
+import time
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
+
+from config.runtime import process, schema
+
+
+class Command(BaseCommand):
+    help = "Migrate the production database."
+
+    def handle(self, *, verbosity: int, **_: Any) -> None:
+        try:
+            schema.migrate(verbosity)
+        except OperationalError as error:
+            raise CommandError(f"Cannot migrate the database: {error}") from None
+        # Honcho stops every process as soon as one exits.
+        if "HONCHO_PROCESS_NAME" in os.environ:
+            signals = process.catch_stop_signals()
+            self.stdout.flush()
+            while not signals:
+                time.sleep(0.25)

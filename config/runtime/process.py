@@ -1,0 +1,80 @@
+"""The life of one process: its services run in threads, and the main thread takes the signals."""
+
+import gc
+import logging
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+from notifications.shutdown import stopping
+
+logger = logging.getLogger(__name__)
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+GRACE_SECONDS = 45
+WATCH_SECONDS = 0.1
+OPEN_FILES = 65_536
+
+
+class Service(Protocol):
+    def run(self) -> None:
+        """Work until stopped."""
+
+    def stop(self) -> None:
+        """Ask `run` to finish what it has begun and return. Does not wait."""
+
+
+def catch_stop_signals() -> list[int]:
+    """Return a list that grows with each signal. A handler that took a lock could deadlock."""
+    received: list[int] = []
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda caught, _: received.append(caught))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    return received
+
+
+def run(*services: Service, abandoned: Callable[[], bool] = lambda: False) -> None:
+    """Run until a stop signal comes. If one service ends by itself, stop the rest and fail."""
+    signals = catch_stop_signals()
+    _tune()
+    threads = [
+        threading.Thread(target=service.run, name=type(service).__name__, daemon=True)
+        for service in services
+    ]
+    for thread in threads:
+        thread.start()
+    ended: list[str] = []
+    while not (signals or ended or abandoned()):
+        time.sleep(WATCH_SECONDS)
+        ended = [thread.name for thread in threads if not thread.is_alive()]
+    stopping.set()
+    for service in services:
+        service.stop()
+    _join(threads)
+    if ended:
+        sys.exit(f"Tidings stopped because its {ended[0]} did.")
+
+
+def _join(threads: list[threading.Thread]) -> None:
+    deadline = time.monotonic() + GRACE_SECONDS
+    for thread in threads:
+        thread.join(deadline - time.monotonic())
+        if thread.is_alive():
+            logger.error("%s did not stop within %d s", thread.name, GRACE_SECONDS)
+            os._exit(1)  # A normal exit would wait for the stuck pool threads.
+
+
+def _tune() -> None:
+    # Every send in flight holds a socket, and the usual soft limit is 1,024 or less.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    # What start-up made lives for ever; the collector need not walk it again.
+    gc.freeze()

@@ -1,0 +1,29 @@
+"""A Celery worker on a thread pool."""
+
+from celery.worker import state
+
+from config.celery import app
+from config.runtime import broker
+
+# Each queue's drain may hold a thread for long; the spare ones answer rings meanwhile.
+SPARE_THREADS = 4
+
+
+class Worker:
+    def __init__(self, queues: list[str]) -> None:
+        self.controller = app.WorkController(
+            pool_cls="threads",
+            concurrency=len(queues) + SPARE_THREADS,
+            queues=queues,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+
+    def run(self) -> None:
+        self.controller.start()
+
+    def stop(self) -> None:
+        # What Celery's own SIGTERM handler does: the consumer stops, then waits for the pool.
+        state.should_stop = 0
+        broker.wake.set()
