@@ -1,0 +1,50 @@
+PYTHON ?= $(shell python3.11 -c 'print("python3.11")' 2>/dev/null || echo python3)
+PORT ?= 8000
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q $(PYTEST_FLAGS)
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+# Checks load the settings; this keeps them away from the data of a real install.
+SCRATCH := DATABASE_URL= REDIS_URL= TIDINGS_DATA_DIR=.venv/scratch
+SCHEMA := $(SCRATCH) $(BIN)/python manage.py spectacular --validate --fail-on-warn
+
+.PHONY: install run test test-embedded test-production lint schema pins bench
+
+install: .venv/dev.installed
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: requirements/%.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+run: .venv/base.installed
+	exec $(BIN)/python manage.py up --port $(PORT)
+
+test: install
+	@$(MAKE) --no-print-directory --keep-going test-embedded test-production
+
+test-embedded: install
+	$(PYTEST)
+
+test-production: install
+	$(PYTEST) --production
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(SCRATCH) $(BIN)/python manage.py makemigrations --check --dry-run
+	$(SCHEMA) --file .venv/scratch/openapi.yaml
+	@diff -u docs/openapi.yaml .venv/scratch/openapi.yaml || { echo 'Run `make schema`.'; exit 1; }
+
+schema: install
+	$(SCHEMA) --file docs/openapi.yaml
+
+pins: install
+	$(COMPILE) requirements/base.in -o requirements/base.txt
+	$(COMPILE) requirements/base.txt requirements/dev.in -o requirements/dev.txt
+
+bench: install
+	$(BIN)/python -m benchmarks $(BENCH_FLAGS)
