@@ -1,0 +1,46 @@
+"""Rounding and local formats, in decimal and with halves away from zero."""
+
+import decimal
+import re
+from decimal import Decimal
+from typing import Any
+
+from babel import numbers
+
+from ..context import Context
+from ..errors import LiquidError
+from ..limits import MAX_DIGITS
+from ..values import to_number
+from .reader import locale_of
+
+_EXACT = decimal.Context(prec=3 * MAX_DIGITS, rounding=decimal.ROUND_HALF_UP)
+_CURRENCY = re.compile(r"[A-Za-z]{3}")
+
+
+def _rounded(value: Any, places: int = MAX_DIGITS) -> Decimal:
+    to_number(value)  # Refuses what is no number, or too large.
+    places = max(min(places, MAX_DIGITS), -MAX_DIGITS)
+    return Decimal(str(value)).quantize(Decimal(f"1e{-places}"), context=_EXACT)
+
+
+def round_(value: float, places: float = 0) -> float:
+    rounded = _rounded(value, int(places))
+    return float(rounded) if places >= 1 and isinstance(value, float) else int(rounded)
+
+
+def format_number(value: Any, *, context: Context) -> str:
+    if value in (None, ""):
+        return ""
+    with decimal.localcontext(_EXACT):
+        return numbers.format_decimal(
+            _rounded(value).normalize(), locale=locale_of(context), decimal_quantization=False
+        )
+
+
+def format_money(value: Any, currency: Any, *, context: Context) -> str:
+    if not isinstance(currency, str) or not _CURRENCY.fullmatch(currency):
+        raise LiquidError("The filter 'format_money' needs a currency code such as EUR.")
+    if value in (None, ""):
+        return ""
+    with decimal.localcontext(_EXACT):
+        return numbers.format_currency(_rounded(value), currency.upper(), locale=locale_of(context))

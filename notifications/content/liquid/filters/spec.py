@@ -1,0 +1,93 @@
+"""What surrounds every filter: its operands are converted, and its result is measured."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from liquid.filter import flatten
+from markupsafe import Markup
+
+from ..context import Context
+from ..limits import check_items, check_number, check_size
+from ..values import LISTS, is_number, to_number, to_text
+
+# Takes the filter's input followed by its arguments, and whether the template is HTML.
+Convert = Callable[[list[Any], bool], list[Any]]
+
+
+class Spec:
+    def __init__(self, function: Callable[..., Any], convert: Convert) -> None:
+        self._function = function
+        self._convert = convert
+        parameters = inspect.signature(function).parameters
+        self._wants_context = "context" in parameters
+        self._signature = inspect.Signature(
+            [p for name, p in parameters.items() if name not in ("context", "environment")]
+        )
+
+    def accepts(self, arguments: int, options: Iterable[str]) -> bool:
+        try:
+            bound = self._signature.bind(*range(arguments + 1), **dict.fromkeys(options))
+        except TypeError:
+            return False
+        # An operand passed by name would escape conversion.
+        return set(bound.kwargs) == set(options) and len(bound.args) == arguments + 1
+
+    def apply(self, context: Context, values: list[Any], options: dict[str, Any]) -> Any:
+        operands = self._convert(values, context.autoescape)
+        if self._wants_context:
+            options["context"] = context
+        result = self._function(*operands, **options)
+        if isinstance(result, str):
+            # A long field of the event may pass through on its way to being cut.
+            if not any(isinstance(v, str) and len(v) >= len(result) for v in operands):
+                check_size(len(result))
+        elif is_number(result) and result is not values[0]:
+            check_number(result)
+        return result
+
+
+def _plain(value: Any) -> Any:
+    return value.unescape() if isinstance(value, Markup) else value
+
+
+def unchanged(values: list[Any], html: bool) -> list[Any]:
+    return values
+
+
+def as_plain(values: list[Any], html: bool) -> list[Any]:
+    """Markup becomes the text that it stands for, and is escaped anew when printed."""
+    return [_plain(value) for value in values]
+
+
+def as_text(values: list[Any], html: bool) -> list[Any]:
+    return [to_text(_plain(value)) for value in values]
+
+
+def as_short_text(values: list[Any], html: bool) -> list[Any]:
+    """For filters that need many times their input's memory."""
+    texts = as_text(values, html)
+    check_size(len(texts[0]))
+    return texts
+
+
+def as_markup(values: list[Any], html: bool) -> list[Any]:
+    """If any operand is markup, all the others are escaped to join it."""
+    texts = [to_text(value) for value in values]
+    if html and any(isinstance(text, Markup) for text in texts):
+        return [Markup.escape(text) for text in texts]
+    return [str(text) for text in texts]
+
+
+def as_number(values: list[Any], html: bool) -> list[Any]:
+    return [to_number(value) for value in values]
+
+
+def as_list(values: list[Any], html: bool) -> list[Any]:
+    value, *arguments = as_plain(values, html)
+    if not isinstance(value, LISTS):
+        value = [] if value is None else [value]
+    check_items(len(value))
+    items = flatten(value)
+    check_items(len(items))
+    return [items, *arguments]

@@ -1,0 +1,93 @@
+"""Turns a source into python-liquid's syntax tree, within the limits."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from liquid import Environment, Mode, Node, Token, TokenStream, exceptions
+from liquid import token as kinds
+from liquid.builtin.expressions import BooleanExpression
+from liquid.parser import get_parser
+
+from . import lexer
+from .errors import MAX_NESTING, limit_error, syntax_error
+from .limits import Deadline
+
+T = TypeVar("T")
+
+# The library's expression patterns are quadratic at worst.
+MAX_EXPRESSION_LENGTH = 8000
+
+
+class _Environment(Environment):
+    block_nesting_limit = MAX_NESTING
+    context_depth_limit = 2 * MAX_NESTING
+    logical_parentheses = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        for name in ("include", "render", "liquid"):  # The lexer unfolds `liquid`.
+            del self.tags[name]
+        for name in ("if", "unless"):  # Or `else if x` would silently mean `else`.
+            self.tags[name].mode = Mode.STRICT  # type: ignore[attr-defined]
+
+
+_ENVIRONMENT = _Environment()
+EMPTY_TEMPLATE = _ENVIRONMENT.from_string("")
+
+
+class Parser(TokenStream):
+    """Parses one source. The library's tags ask it for the tokens of each expression."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__(iter(()))
+        self.source = source
+        self.expression_tokens = 0
+        self._deadline = Deadline()
+        self._latest = Token(kinds.TOKEN_EXPRESSION, source, 0, source)
+
+    def template(self) -> list[Node]:
+        self.tokens = list(lexer.tokenize(self.source))
+        return self._explained(lambda: get_parser(_ENVIRONMENT).parse(self))
+
+    def condition(self) -> BooleanExpression:
+        self.tokens = [self._latest]
+        return self._explained(lambda: BooleanExpression.parse(_ENVIRONMENT, self.into_inner()))
+
+    def into_inner(self, *, tag: Token | None = None, eat: bool = True) -> TokenStream:
+        self._deadline.check()
+        self._latest = self.current
+        if self.current.kind == kinds.TOKEN_EXPRESSION and (
+            len(self.current.value) > MAX_EXPRESSION_LENGTH
+        ):
+            raise limit_error("one expression", f"{MAX_EXPRESSION_LENGTH:,} characters")
+        inner = super().into_inner(tag=tag, eat=eat)
+        inner.tokens = _mend(inner.tokens)
+        self.expression_tokens += len(inner.tokens)
+        return inner
+
+    def _explained(self, parse: Callable[[], T]) -> T:
+        try:
+            return parse()
+        except exceptions.LiquidSyntaxError as error:
+            problem, token = str(error.message), error.token
+            # The end of an expression, or of the source, has no place of its own.
+            if token is None or token.start_index < 0:
+                token = self._latest
+            if problem.startswith("expected tag end"):
+                problem = f"a block is not closed with '{problem.split()[2].rstrip(',')}'"
+            raise syntax_error(problem, token) from None
+
+
+def _mend(tokens: Iterable[Token]) -> list[Token]:
+    """The library takes the `limit` of `data.limit` for a keyword, and some groups for ranges."""
+    mended: list[Token] = []
+    bracket = None
+    for token in tokens:
+        if mended and mended[-1].kind == kinds.TOKEN_DOT and token.kind == token.value:
+            token = token._replace(kind=kinds.TOKEN_WORD) if token.value.isalpha() else token
+        elif token.kind == kinds.TOKEN_RANGE_LITERAL:
+            token, bracket = token._replace(kind=kinds.TOKEN_LPAREN), len(mended)
+        elif token.kind == kinds.TOKEN_RANGE and bracket is not None:
+            mended[bracket] = mended[bracket]._replace(kind=kinds.TOKEN_RANGE_LITERAL)
+        mended.append(token)
+    return mended
