@@ -15,7 +15,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import uvloop
 from django.conf import settings
@@ -236,8 +236,7 @@ class Sender:
         send: Callable[[], Any] = partial(instance.provider.send, message, exchange)
         async with asyncio.timeout(seconds) as deadline:
             if not instance.blocks:
-                receipt: Receipt = await send()
-                return receipt
+                return cast(Receipt, await send())
 
             def on_start() -> None:
                 # Time spent waiting for a thread is not taken from the call.
@@ -246,8 +245,7 @@ class Sender:
 
             exchange.unsent = True
             answer = await self._threads.run(instance.account.id, send, on_start)
-            receipt = await answer if inspect.isawaitable(answer) else answer
-            return receipt
+            return cast(Receipt, await answer if inspect.isawaitable(answer) else answer)
 
     async def _call(
         self, instance: _Instance, work: Callable[[Provider], Awaitable[T]], result: Future[T]

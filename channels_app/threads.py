@@ -10,6 +10,14 @@ from typing import Any
 MAX_THREADS = 300
 
 
+def _run(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except StopIteration as error:
+        # A future cannot carry this one: it would never finish, and its thread stay counted.
+        raise RuntimeError("StopIteration") from error
+
+
 class Threads:
     """An account gets a further thread only while it holds less than half as many as are free.
 
@@ -31,7 +39,7 @@ class Threads:
         def start() -> None:
             if not result.cancelled():
                 on_start()
-                running = loop.run_in_executor(self._pool, work)
+                running = loop.run_in_executor(self._pool, _run, work)
                 self._free -= 1
                 self._held[account] += 1
                 running.add_done_callback(partial(self._finish, account, result))
