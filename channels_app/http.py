@@ -276,17 +276,19 @@ class HttpProvider(Provider):
         return Receipt()
 
     def explain(self, reply: Reply) -> SendError:
-        """Name the error in any other reply."""
+        """Name the error in any other reply. If a key is missing, the status alone decides."""
         return status_error(reply)
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
         reply = await self.http.send(await self.request(message, exchange), exchange)
-        if not reply.ok:
-            raise self.explain(reply)
         try:
+            if not reply.ok:
+                raise self.explain(reply)
             return self.receipt(reply)
-        except (LookupError, TypeError, ValueError):
+        except (AttributeError, LookupError, TypeError, ValueError):
+            if not reply.ok:
+                raise status_error(reply) from None
             raise OutcomeUnknown(
                 f"The provider answered HTTP {reply.status}, but not in its usual form."
             ) from None

@@ -11,6 +11,7 @@ from binascii import b2a_qp
 from collections.abc import Iterable
 from dataclasses import dataclass
 from email.utils import formataddr, formatdate, unquote
+from string import punctuation
 from urllib.parse import quote
 
 import idna
@@ -102,6 +103,8 @@ def _extra_header(name: str, value: str) -> str:
     if not _HEADER_NAME.fullmatch(name) or _OUR_HEADERS.fullmatch(name):
         raise BadContent(f"{name[:100]!r} cannot be set as an email header.")
     value = flatten(value)
+    if name.lower() == "list-unsubscribe":
+        value = quote(value, safe=f"{punctuation} ", errors="replace")
     if not value.isascii():
         return f"{name}: {_encoded_words(value)}"
     # ASCII is folded at spaces and never encoded: List-Unsubscribe must stay a URL.

@@ -66,11 +66,18 @@ class _Remover:
         found = {k: v for secret in secrets if secret for k, v in _spellings(secret).items()}
         self._spellings = sorted(found.items(), key=lambda pair: -len(pair[0]))
 
-    def remove(self, text: str) -> str:
+    def remove(self, text: str, limit: int) -> str:
+        if not self._spellings:
+            return text
+        searched = 16 * limit
+        if too_long := len(text) > searched:
+            # Megabytes would hold up the loop, and only their start is kept.
+            text = text[:searched]
         for spelling, pattern in self._spellings:
             if spelling in text:
                 text = re.sub(pattern, REDACTED, text)
-        return text
+        # That cut may have halved a secret.
+        return text[: -len(self._spellings[0][0])] if too_long else text
 
 
 _derived = lru_cache(maxsize=256)(_Remover)
@@ -85,11 +92,11 @@ class Scrubber:
     def text(self, text: str, derived: tuple[str, ...] = ()) -> str:
         if not text:
             return text
-        if derived:
-            text = _derived(tuple(derived)).remove(text)
-        # Cut last, or the first half of a secret could stay.
         limit = settings.TIDINGS_MAX_KEPT_REPLY_BYTES
-        text = self._own.remove(text)[:limit].replace("\0", "\ufffd")
+        if derived:
+            text = _derived(tuple(derived)).remove(text, limit)
+        # Cut last, or the first half of a secret could stay.
+        text = self._own.remove(text, limit)[:limit].replace("\0", "\ufffd")
         if text.isascii():
             return text
         return text.encode(errors="replace")[:limit].decode(errors="ignore")

@@ -15,7 +15,7 @@ def _run(work: Callable[[], Any]) -> Any:
         return work()
     except StopIteration as error:
         # A future cannot carry this one: it would never finish, and its thread stay counted.
-        raise RuntimeError("StopIteration") from error
+        raise RuntimeError("StopIteration").with_traceback(error.__traceback__) from None
 
 
 class Threads:

@@ -50,6 +50,12 @@ def test_a_subject_reads_as_it_was_written(subject):
     assert read(subject=subject)["Subject"] == subject
 
 
+def test_an_unsubscribe_link_with_accents_stays_a_url():
+    parsed = read(headers={"List-Unsubscribe": "<https://example.com/é?a=%20>, <mailto:a@b.c>"})
+
+    assert parsed["List-Unsubscribe"] == "<https://example.com/%C3%A9?a=%20>, <mailto:a@b.c>"
+
+
 def test_data_never_makes_a_header():
     parsed = read(subject="Hi\r\nBcc: x@example.com\u2028!", headers={"X-Tag": "a\nBcc: y"})
 

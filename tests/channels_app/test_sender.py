@@ -162,6 +162,16 @@ def test_secrets_are_removed_in_every_spelling(sender, leak):
     assert kept.secrets == ()
 
 
+def test_no_half_of_a_secret_stays_in_a_huge_reply(sender):
+    secret = "".join(map(str, range(400)))
+
+    def echo(exchange):
+        exchange.secrets, exchange.reply_body = (secret,), secret * 1000
+        return Receipt()
+
+    assert "012" not in sender.send(account(echo), message()).exchange.reply_body
+
+
 def test_what_is_kept_is_short_and_valid_text(sender):
     def noisy(exchange):
         exchange.reply_body = "\0\ud800" + "€" * 5000

@@ -1,15 +1,17 @@
+"""pytest may load this before Django is set up, so the fixtures import the product themselves."""
+
 from ipaddress import ip_network
 
 import pytest
 
-from channels_app import guard
-from channels_app.sender import Sender
 from tests.fakes.server import authority
 
 
 @pytest.fixture
 def sender(settings):
     """A sender that may dial the fakes."""
+    from channels_app.sender import Sender
+
     settings.TIDINGS_ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]
     sender = Sender()
     yield sender
@@ -19,8 +21,10 @@ def sender(settings):
 @pytest.fixture
 def trusted(monkeypatch):
     """Trust the certificates of the fakes."""
+    from channels_app.guard import tls_context
+
     with authority().cert_pem.tempfile() as path:
         monkeypatch.setenv("SSL_CERT_FILE", path)
-        guard.tls_context.cache_clear()
+        tls_context.cache_clear()
         yield
-    guard.tls_context.cache_clear()
+    tls_context.cache_clear()
