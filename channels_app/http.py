@@ -10,6 +10,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -161,9 +162,14 @@ def _encode(request: Request) -> tuple[bytes | None, Mapping[str, str]]:
     return body, {"Content-Type": kind, **request.headers}
 
 
+@lru_cache(maxsize=1024)
+def _is_credential(header: str) -> bool:
+    return bool(_CREDENTIAL.search(header))
+
+
 def _describe(first_line: str, headers: Mapping[str, str]) -> str:
     return first_line + "".join(
-        [f"\n{k}: {REDACTED if _CREDENTIAL.search(k) else v}" for k, v in headers.items()]
+        [f"\n{k}: {REDACTED if _is_credential(k) else v}" for k, v in headers.items()]
     )
 
 
@@ -219,7 +225,7 @@ class Client:
             async with self._session.request(
                 request.method,
                 url,
-                data=body,
+                data=None if body is None else aiohttp.BytesPayload(body),
                 headers={**headers, **request.credentials},
                 allow_redirects=False,
             ) as response:
