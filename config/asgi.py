@@ -8,12 +8,12 @@ from typing import Any
 
 from a2wsgi.wsgi import WSGIMiddleware, build_environ
 
-from config import bodies, wsgi
+from config import wsgi  # isort: skip  # Sets Django up, which the next import needs.
+from config import bodies
 
 # Each thread keeps a database connection.
 THREADS = 8
 BODY_BYTES_IN_MEMORY = 1024 * 1024
-TOO_LARGE_HEADERS = [("Content-Type", "application/problem+json"), ("Connection", "close")]
 
 Headers = list[tuple[str, str]]
 
@@ -63,7 +63,8 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         try:
             await bodies.receive_body(scope, receive, body)
         except bodies.TooLarge:
-            await _answer(send, 413, TOO_LARGE_HEADERS, bodies.too_large_problem())
+            refusal = bodies.refusal()
+            await _answer(send, refusal.status_code, [*refusal.items()], refusal.content)
         except bodies.Disconnected:
             pass
         else:

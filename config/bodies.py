@@ -1,11 +1,13 @@
 """Receives a request's body before a thread is given to it, so a slow client holds none."""
 
 import asyncio
-import json
 from contextlib import suppress
 from typing import IO, Any
 
 from django.conf import settings
+from django.http import HttpResponse
+
+from tenants.api import problems
 
 DISCARD_SECONDS = 10
 
@@ -47,12 +49,8 @@ async def _discard(receive: Any) -> None:
                 pass
 
 
-def too_large_problem() -> bytes:
-    limit = settings.TIDINGS_MAX_REQUEST_BYTES
-    problem = {
-        "title": "Content Too Large",
-        "status": 413,
-        "code": "too_large",
-        "detail": f"A request may hold at most {limit} bytes (TIDINGS_MAX_REQUEST_BYTES).",
-    }
-    return json.dumps(problem).encode()
+def refusal() -> HttpResponse:
+    problem = problems.too_large("The body", settings.TIDINGS_MAX_REQUEST_BYTES)
+    response = problems.document(413, str(problem.get_codes()), str(problem.detail))
+    response["Connection"] = "close"
+    return response

@@ -49,7 +49,7 @@ def pytest_configure(config):
         environment |= production_secrets() | {
             "DATABASE_URL": config.stash[POSTGRES].create_database(),
             "REDIS_URL": stack.enter_context(Redis()).url,
-            "CELERY_BROKER_URL": "memory://",
+            "CELERY_BROKER_URL": "memory://localhost",
         }
     os.environ.clear()
     os.environ.update(environment)

@@ -16,7 +16,7 @@ LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 class Beat(Scheduler):
     # Take a connection from the pool for each message; Celery's own waits for a dead broker.
-    producer = None
+    producer: Any = None
 
     def __init__(self) -> None:
         self.stopped = threading.Event()
@@ -25,9 +25,8 @@ class Beat(Scheduler):
 
     def setup_schedule(self) -> None:
         # Everything is due at start, so frequent restarts cannot put off an hourly task for ever.
-        self.merge_inplace(
-            {name: {**entry, "last_run_at": LONG_AGO} for name, entry in SCHEDULE.items()}
-        )
+        for name, entry in SCHEDULE.items():
+            self.add(name=name, last_run_at=LONG_AGO, **entry)
 
     def apply_entry(self, entry: ScheduleEntry, producer: Any = None) -> None:
         try:

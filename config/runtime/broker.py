@@ -6,6 +6,8 @@ from typing import Any
 
 from kombu.transport import memory
 
+from notifications.shutdown import stopping
+
 wake = threading.Event()
 
 
@@ -25,10 +27,10 @@ class Channel(memory.Channel):
 class Transport(memory.Transport):
     Channel = Channel
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         wake.clear()
         try:
-            self.cycle.get(self._deliver)
+            self.cycle.get(self._deliver)  # type: ignore[union-attr]
         except Empty:
-            if not wake.wait(timeout):
+            if stopping.is_set() or not wake.wait(timeout):
                 raise TimeoutError from None

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 
-from celery.utils.sysinfo import cpu_budget
+from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
 from django.db import connections
 
 from config.runtime import process

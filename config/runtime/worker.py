@@ -1,5 +1,7 @@
 """A Celery worker on a thread pool."""
 
+from typing import Any
+
 from celery.worker import state
 
 from config.celery import app
@@ -11,7 +13,7 @@ SPARE_THREADS = 4
 
 class Worker:
     def __init__(self, queues: list[str]) -> None:
-        self.controller = app.WorkController(
+        self.controller: Any = app.WorkController(
             pool_cls="threads",
             concurrency=len(queues) + SPARE_THREADS,
             queues=queues,
@@ -19,11 +21,14 @@ class Worker:
             without_mingle=True,
             without_heartbeat=True,
         )
+        if self.controller.use_eventloop:
+            # An idle consumer sleeps until its next timer, and only then sees a request to stop.
+            self.controller.timer.call_repeatedly(0.5, lambda: None)
 
     def run(self) -> None:
         self.controller.start()
 
     def stop(self) -> None:
         # What Celery's own SIGTERM handler does: the consumer stops, then waits for the pool.
-        state.should_stop = 0
+        state.should_stop = 0  # type: ignore[assignment]
         broker.wake.set()

@@ -16,7 +16,7 @@ TIDINGS_ENCRYPTION_KEYS = environment.encryption_keys()
 # Not env.str(), which takes a leading "$" for the name of another variable.
 SECRET_KEY = env.ENVIRON.get("SECRET_KEY", "")
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or REDIS_URL or "memory://"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or REDIS_URL or "memory://localhost"
 
 _database: dict[str, Any]
 _cache: dict[str, Any]

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import amqp
 import psycopg
 import redis
 
@@ -15,9 +16,10 @@ from tests.harness.processes import Process, free_port
 
 
 def find_program(name):
-    # Debian keeps PostgreSQL's programs off the path.
-    extra = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, extra)]))
+    # Debian keeps these off the path, where its rabbitmq-server is a wrapper that switches user.
+    postgres = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
+    path = ["/usr/lib/rabbitmq/bin", *os.get_exec_path(), *postgres]
+    return shutil.which(name, path=os.pathsep.join(path))
 
 
 class Server:
@@ -26,7 +28,7 @@ class Server:
     def __init__(self):
         self.port = free_port()
         self.process = None
-        self.run_as = {}
+        self.popen_options = {}
 
     def __enter__(self):
         self.directory = Path(tempfile.mkdtemp(prefix="tidings-server-"))
@@ -47,7 +49,7 @@ class Server:
 
     def start(self):
         log = self.directory / "log"
-        self.process = Process(self.command(), log, cwd=self.directory, **self.run_as)
+        self.process = Process(self.command(), log, cwd=self.directory, **self.popen_options)
         self.process.wait_for(self.answers)
 
     def stop(self):
@@ -89,7 +91,7 @@ class Postgres(Server):
     def prepare(self):
         (self.directory / "password").write_text(self.password)
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            self.run_as = {"user": "postgres", "group": "postgres", "extra_groups": []}
+            self.popen_options = {"user": "postgres", "group": "postgres", "extra_groups": []}
             for path in (self.directory, self.directory / "password"):
                 shutil.chown(path, "postgres")
         options = "-D data -U tidings -A password --pwfile password -E UTF8 --no-sync"
@@ -99,7 +101,7 @@ class Postgres(Server):
             env={"LC_ALL": "C.UTF-8"},
             stdout=subprocess.DEVNULL,
             check=True,
-            **self.run_as,
+            **self.popen_options,
         )
 
     def command(self):
@@ -129,3 +131,51 @@ class Postgres(Server):
         name = f"tidings_{secrets.token_hex(4)}"
         self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+
+class RabbitMQ(Server):
+    @property
+    def url(self):
+        return f"amqp://guest:guest@127.0.0.1:{self.port}//"
+
+    def prepare(self):
+        # Erlang would otherwise leave a port mapper of its own running, on every interface.
+        mapper_port = str(free_port())
+        command = ["epmd", "-address", "127.0.0.1", "-port", mapper_port]
+        self.mapper = Process(command, self.directory / "epmd.log")
+        self.popen_options["env"] = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.directory),
+            "ERL_EPMD_PORT": mapper_port,
+            "RABBITMQ_NODENAME": "rabbit@localhost",
+            "RABBITMQ_NODE_IP_ADDRESS": "127.0.0.1",
+            "RABBITMQ_NODE_PORT": str(self.port),
+            "RABBITMQ_DIST_PORT": str(free_port()),
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": "-kernel inet_dist_use_interface {127,0,0,1}",
+            **{
+                f"RABBITMQ_{name}": str(self.directory / name.lower())
+                for name in ("MNESIA_BASE", "LOG_BASE", "ENABLED_PLUGINS_FILE", "CONFIG_FILE")
+            },
+        }
+
+    def __exit__(self, *_):
+        self.mapper.kill()
+        super().__exit__()
+
+    def stop(self):
+        if self.process:
+            self.process.kill()
+
+    def command(self):
+        return [find_program("rabbitmq-server")]
+
+    def consumers(self, queue):
+        with amqp.Connection(f"127.0.0.1:{self.port}") as connection:
+            return connection.channel().queue_declare(queue, passive=True).consumer_count
+
+    def answers(self):
+        try:
+            with amqp.Connection(f"127.0.0.1:{self.port}"):
+                return True
+        except OSError:
+            return False
