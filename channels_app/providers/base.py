@@ -3,8 +3,10 @@
 from collections.abc import Awaitable, Mapping
 from typing import Any, ClassVar
 
+from django.http import HttpRequest
 from rest_framework.serializers import Serializer
 
+from channels_app.callbacks import Heard, Unverified
 from channels_app.messages import Channel, Exchange, Message, Receipt
 
 
@@ -39,6 +41,13 @@ class Provider:
         An `async def` runs on the process's event loop, a plain `def` in a thread pool.
         """
         raise NotImplementedError
+
+    def hear(self, request: HttpRequest, url: str) -> Heard:
+        """Verify and parse a call to the config's callback URL, or raise Unverified.
+
+        `url` is the public address that the vendor called, with its query.
+        """
+        raise Unverified("This provider sends no callbacks.")
 
     async def close(self) -> None:
         """Release connections. Called when the config has changed or the process stops."""
