@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 
 class Channel(StrEnum):
@@ -51,6 +51,8 @@ class WhatsAppContent:
     header: Mapping[str, str] | None = None
     # Each {"type": "url" or "quick_reply", "index", "value"}
     buttons: tuple[Mapping[str, str], ...] = ()
+    # The template as the provider holds it: see channels_app.whatsapp.wording.
+    wording: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,17 @@ from channels_app.providers.base import Provider
 from channels_app.providers.capture import Capture
 
 BUILT_IN = [
+    "discord.Discord",
+    "fcm.Fcm",
+    "gateway.Gateway",
+    "msegat.Msegat",
+    "slack.Slack",
     "smtp.Smtp",
+    "teams.Teams",
+    "meta.Meta",
+    "t2.T2",
+    "twilio.TwilioSms",
+    "twilio.TwilioWhatsApp",
     "webhook.Webhook",
 ]
 

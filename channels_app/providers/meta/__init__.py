@@ -1,0 +1,3 @@
+from channels_app.providers.meta.provider import Meta
+
+__all__ = ["Meta"]

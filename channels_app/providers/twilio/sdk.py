@@ -1,0 +1,36 @@
+"""Twilio's SDK, with its requests made by our guarded client. Slow to import."""
+
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from twilio.http import AsyncHttpClient
+from twilio.http.response import Response
+from twilio.rest import Client
+
+from channels_app.http import Reply, Request
+
+
+class _Transport(AsyncHttpClient):
+    def __init__(self, post: Callable[[Request], Awaitable[Reply]]) -> None:
+        super().__init__(logging.getLogger(__name__), is_async=True)
+        self._post = post
+
+    async def request(self, method: str, uri: str, **parts: Any) -> Response:  # type: ignore[override]
+        reply = await self._post(Request(uri, method, parts["headers"], form=parts["data"]))
+        return Response(reply.status, reply.text, reply.headers)
+
+
+def messages(
+    settings: Mapping[str, Any], base_url: str, post: Callable[[Request], Awaitable[Reply]]
+) -> Any:
+    """The account's Messages resource."""
+    client = Client(
+        settings["account_sid"],
+        settings["auth_token"],
+        http_client=_Transport(post),
+        # An empty mapping would mean the host's credentials and edge.
+        environment={"TWILIO_EDGE": ""},
+    )
+    client.api.base_url = base_url
+    return client.messages
