@@ -29,14 +29,19 @@ _OUR_HEADERS = re.compile(
 )
 
 
-def _key_of(secret: str) -> bytes:
+def key_of(secret: str) -> bytes:
     encoded = secret.removeprefix(SECRET_PREFIX)
     return b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
 
 
+def sign(key: bytes, message_id: str, timestamp: int | str, body: bytes) -> str:
+    digest = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return f"v1,{b64encode(digest).decode()}"
+
+
 def validate_secret(secret: str) -> None:
     try:
-        size = len(_key_of(secret))
+        size = len(key_of(secret))
     except ValueError:
         size = 0
     if not (secret.startswith(SECRET_PREFIX) and 24 <= size <= 64):
@@ -60,6 +65,11 @@ def validate_headers(headers: Mapping[str, str]) -> None:
 class WebhookSettings(Strict):
     url = UrlField()
     secret = SecretField(validators=[validate_secret])
+    previous_secret = SecretField(
+        validators=[validate_secret],
+        required=False,
+        help_text="Signs too, while the receiver moves to the new secret.",
+    )
     headers = serializers.DictField(
         child=serializers.CharField(allow_blank=True),
         required=False,
@@ -89,7 +99,7 @@ class Webhook(HttpProvider):
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._key = _key_of(settings["secret"])
+        self._keys = [key_of(settings[n]) for n in ("secret", "previous_secret") if n in settings]
 
     @classmethod
     def made_secrets(cls) -> dict[str, str]:
@@ -97,14 +107,14 @@ class Webhook(HttpProvider):
 
     async def request(self, message: Message, exchange: Exchange) -> Request:
         body, now = body_of(message), int(time.time())
-        signature = hmac.digest(self._key, f"{message.id}.{now}.".encode() + body, "sha256")
+        signatures = [sign(key, message.id, now, body) for key in self._keys]
         return Request(
             self.settings["url"],
             headers={
                 "Content-Type": "application/json",
                 "webhook-id": message.id,
                 "webhook-timestamp": str(now),
-                "webhook-signature": f"v1,{b64encode(signature).decode()}",
+                "webhook-signature": " ".join(signatures),
             },
             credentials=self.settings.get("headers") or {},
             body=body,

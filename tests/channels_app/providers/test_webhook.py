@@ -167,3 +167,18 @@ def test_bad_settings_are_refused_by_name(wrong):
 
     assert not schema.is_valid()
     assert list(schema.errors) == list(wrong)
+
+
+def test_during_a_rotation_either_secret_verifies_and_afterwards_only_the_new(sender, receiver):
+    old = Webhook.made_secrets()["secret"]
+    receiver.script(Answer(200, f"Still using {old}"))
+
+    outcome = sender.send(hook(receiver, previous_secret=old), MESSAGE)
+    sender.send(hook(receiver), MESSAGE)
+
+    during, after = [(request.body, dict(request.headers)) for request in receiver.requests]
+    for secret, request in [(old, during), (SECRET, during), (SECRET, after)]:
+        assert standardwebhooks.Webhook(secret).verify(*request)["id"] == "evt_1"
+    with pytest.raises(standardwebhooks.WebhookVerificationError):
+        standardwebhooks.Webhook(old).verify(*after)
+    assert old not in repr(outcome)
