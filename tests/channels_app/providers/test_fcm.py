@@ -1,0 +1,212 @@
+import json
+from dataclasses import replace
+from queue import SimpleQueue
+
+import firebase_admin
+import pytest
+
+from channels_app.errors import BadConfig, BadContent, OutcomeUnknown, Temporary, Throttled
+from channels_app.providers.fcm import TOKEN_URL, FcmSettings, token_url
+from tests.fakes import messages
+from tests.fakes.http import Answer, Receiver
+from tests.fakes.vendors.base import Case
+from tests.fakes.vendors.fcm import Fcm, refusal
+
+
+@pytest.fixture
+def fcm():
+    with Fcm() as fake:
+        yield fake
+    assert not fake.problems
+
+
+def push(fcm, data, **fields):
+    text = data if isinstance(data, str) else json.dumps(data)
+    return fcm.message(event=replace(messages.EVENT, data=text), **fields)
+
+
+def test_numbers_booleans_and_objects_arrive_as_strings(sender, fcm):
+    data = '{"total": 19.90, "paid": true, "ship": {"to": ["é"]}, "note": null, "name": "Ada"}'
+
+    outcome = sender.send(fcm.account(), push(fcm, data, url="shop://orders/7"))
+
+    assert outcome.receipt.provider_id == "projects/shop-app/messages/1"
+    assert fcm.pushes == [
+        {
+            "token": fcm.address,
+            "notification": {"title": "Order 7 has shipped", "body": "It is on its way."},
+            "data": {
+                "total": "19.90",
+                "paid": "true",
+                "ship": '{"to":["é"]}',
+                "note": "null",
+                "name": "Ada",
+                "url": "shop://orders/7",
+            },
+        }
+    ]
+
+
+def test_reserved_keys_are_renamed_and_overwrite_nothing(sender, fcm):
+    data = {"from": "a", "data_from": "b", "google.id": "c", "gcm": "d", "fromage": "e"}
+
+    assert sender.send(fcm.account(), push(fcm, data)).error is None
+
+    assert fcm.pushes[0]["data"] == {
+        "data_data_from": "a",
+        "data_from": "b",
+        "data_google.id": "c",
+        "data_gcm": "d",
+        "fromage": "e",
+    }
+
+
+def test_data_that_is_not_an_object_is_left_out(sender, fcm):
+    assert sender.send(fcm.account(), push(fcm, [1, 2], subject="")).error is None
+    assert fcm.pushes == [{"token": fcm.address, "notification": {"body": "It is on its way."}}]
+
+
+@pytest.mark.parametrize("value", ["x" * 8000, "م" * 2100], ids=["ascii", "arabic"])
+def test_too_much_data_fails_without_a_request(sender, fcm, value):
+    error = sender.send(fcm.account(), push(fcm, {"blob": value})).error
+
+    assert type(error) is BadContent
+    assert "too large" in str(error)
+    assert fcm.server.requests == []
+
+
+def test_an_unregistered_token_is_retired_whatever_the_wording(sender, fcm):
+    account = fcm.account()
+    fcm.script(refusal(404, "NOT_FOUND", "UNREGISTERED", "Das Gerät ist fort."))
+
+    dead, alive = [sender.send(account, replace(fcm.message(), address=to)) for to in "ab"]
+
+    assert dead.error.suppress == "dead_token"
+    assert alive.error is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (refusal(404, "NOT_FOUND", message="Requested entity was not found."), BadConfig),
+        (refusal(400, "INVALID_ARGUMENT", "INVALID_ARGUMENT", "Token UNREGISTERED"), BadContent),
+        (refusal(503, "UNAVAILABLE", "UNAVAILABLE"), Temporary),
+        (refusal(503, "UNAVAILABLE", headers={"Retry-After": "30"}), Throttled),
+        (Answer(502, "<html>Bad gateway</html>"), Temporary),
+        (Answer(302, headers={"Location": "/elsewhere"}), BadConfig),
+        (Answer(200, "<html>Welcome</html>"), OutcomeUnknown),
+        (Answer(json={}), OutcomeUnknown),
+    ],
+)
+def test_no_other_answer_retires_a_token(sender, fcm, answer, expected):
+    fcm.script(answer)
+
+    assert type(sender.send(fcm.account(), fcm.message()).error) is expected
+    assert fcm.sends == 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        refusal(403, "PERMISSION_DENIED", "SENDER_ID_MISMATCH"),
+        refusal(401, "UNAUTHENTICATED", "THIRD_PARTY_AUTH_ERROR"),
+    ],
+)
+def test_a_fault_of_some_devices_does_not_hold_up_the_others(sender, fcm, answer):
+    fcm.script(answer)
+
+    error = sender.send(fcm.account(), fcm.message()).error
+
+    assert type(error) is Temporary
+    assert error.recipient_only
+
+
+def test_a_used_up_quota_waits_a_minute_unless_told_otherwise(sender, fcm):
+    account = fcm.account()
+    fcm.script(Case.THROTTLED)
+    fcm.script(refusal(429, "RESOURCE_EXHAUSTED", headers={"Retry-After": "5"}))
+
+    assert [sender.send(account, fcm.message()).error.retry_after for _ in range(2)] == [60, 5]
+
+
+def test_sends_share_one_access_token_until_it_is_refused(sender, fcm):
+    account, outcomes = fcm.account(), SimpleQueue()
+    sender.submit([(account, fcm.message(), outcomes.put) for _ in range(20)])
+    assert [outcomes.get(timeout=30).error for _ in range(20)] == [None] * 20
+    assert fcm.token_requests == 1
+
+    fcm.script(Case.BAD_CREDENTIALS)
+    sender.send(account, fcm.message())
+
+    assert sender.send(account, fcm.message()).error is None
+    assert fcm.token_requests == 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (Answer(400, json={"error": "invalid_grant"}), BadConfig),
+        (Answer(503), Temporary),
+        (Answer(200, "<html>Welcome</html>"), Temporary),
+        (Answer(json={}), Temporary),
+    ],
+)
+def test_without_an_access_token_nothing_is_sent(sender, fcm, answer, expected):
+    fcm.token_answer = answer
+
+    assert type(sender.send(fcm.account(), fcm.message()).error) is expected
+    assert (fcm.token_requests, fcm.sends) == (1, 0)
+
+
+def test_each_config_has_its_own_app_until_it_is_closed(sender, fcm):
+    outcomes = SimpleQueue()
+    before = len(firebase_admin._apps)
+    with Fcm(project="other-app") as other:
+        pair = [(fake, fake.account()) for fake in (fcm, other)]
+        sender.submit([(account, fake.message(), outcomes.put) for fake, account in pair * 5])
+        assert [outcomes.get(timeout=30).error for _ in range(10)] == [None] * 10
+
+    assert (fcm.accepted, other.accepted) == (5, 5)
+    assert len(firebase_admin._apps) == before + 2
+    sender.close()
+    assert len(firebase_admin._apps) == before
+
+
+def test_proxy_variables_are_ignored(sender, fcm, monkeypatch):
+    with Receiver() as proxy:
+        monkeypatch.delenv("NO_PROXY", raising=False)
+        monkeypatch.delenv("no_proxy", raising=False)
+        monkeypatch.setenv("http_proxy", proxy.url)
+
+        assert sender.send(fcm.account(), fcm.message()).error is None
+        assert proxy.requests == []
+
+
+def test_a_key_files_token_uri_counts_only_beside_another_base_url(fcm):
+    account = {"service_account": fcm.settings()["service_account"]}
+
+    assert token_url(account) == TOKEN_URL
+    assert token_url(account | {"base_url": "https://fcm.googleapis.com/"}) == TOKEN_URL
+    assert token_url(fcm.settings()) == f"{fcm.url}/token"
+    assert token_url(fcm.settings() | {"token_url": f"{fcm.url}/own"}) == f"{fcm.url}/own"
+
+
+def test_the_token_endpoint_is_behind_the_guard(sender, fcm, settings):
+    account = fcm.account()
+    settings.TIDINGS_ALLOWED_NETWORKS = []
+
+    assert "not a public address" in str(sender.send(account, fcm.message()).error)
+    assert fcm.server.requests == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"type": "external_account"}, {"private_key": "key"}, {"project_id": "../x"}, "key.json", {}],
+)
+def test_anything_but_a_whole_service_account_is_refused(fcm, change):
+    good = fcm.settings()["service_account"]
+    account = good | change if change and isinstance(change, dict) else change
+    schema = FcmSettings(data={"service_account": account})
+
+    assert not schema.is_valid()
+    assert list(schema.errors) == ["service_account"]
