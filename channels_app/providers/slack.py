@@ -1,0 +1,44 @@
+"""Posts to a Slack incoming webhook."""
+
+from html import escape
+from typing import Any
+
+from channels_app.errors import BadContent, BadRecipient, SendError
+from channels_app.http import Reply, status_error
+from channels_app.providers.chat import ChatProvider, utf16_length, web_link
+
+GONE = {
+    "no_service",
+    "no_active_hooks",
+    "invalid_token",
+    "channel_not_found",
+    "channel_is_archived",
+    "team_disabled",
+}
+REFUSED = {"invalid_payload", "no_text", "action_prohibited"}
+
+
+class Slack(ChatProvider):
+    name = "slack"
+    limit = 40_000
+
+    def payload(self, subject: str, text: str, url: str) -> dict[str, Any]:
+        lines = "\n".join(filter(None, [subject, text, web_link(url) or url]))
+        return {
+            # Mentions and labelled links are written in angle brackets.
+            "text": escape(lines, quote=False),
+            "mrkdwn": False,
+            "unfurl_links": False,
+            "unfurl_media": False,
+        }
+
+    def size(self, payload: dict[str, Any]) -> int:
+        return utf16_length(payload["text"])
+
+    def explain(self, reply: Reply) -> SendError:
+        code = reply.text.strip()[:200]
+        if code in GONE:
+            return BadRecipient(f"This Slack webhook no longer works: {code}", suppress="gone")
+        if code in REFUSED:
+            return BadContent(f"Slack refused the message: {code}")
+        return status_error(reply, code)
