@@ -1,0 +1,55 @@
+"""SMS through Msegat: a preset of the HTTP gateway."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from channels_app.guard import UrlField
+from channels_app.providers.gateway import Gateway
+from tenants.api.serializers import SecretField, Strict
+
+BASE_URL = "https://www.msegat.com"
+PRESET = {
+    "method": "POST",
+    "path": "/gw/sendsms.php",
+    "format": "json",
+    "body": json.dumps(
+        {
+            "userName": "{{ secrets.username }}",
+            "apiKey": "{{ secrets.api_key }}",
+            "userSender": "{{ secrets.sender }}",
+            "numbers": "{{ to_digits }}",
+            "msg": "{{ text }}",
+            "msgEncoding": "UTF8",
+            "reqBulkId": "true",
+        }
+    ),
+    "code_field": "code",
+    "success_codes": ["1", "1-*", "M0000"],
+    "error_codes": {
+        **dict.fromkeys(["M0002", "1020", "1060", "1110", "M0037", "1064"], "bad_config"),
+        # 1120 is a bad number, or international sending switched off: no ground to suppress.
+        **dict.fromkeys(["M0001", "1010", "1050", "1140", "M0008", "1120", "1061"], "bad_content"),
+    },
+    "detail_field": "message",
+    "id_field": "code",
+    "id_after": "1-",
+}
+
+
+class MsegatSettings(Strict):
+    username = serializers.CharField(max_length=200)
+    api_key = SecretField(max_length=200)
+    sender = serializers.CharField(max_length=50)
+    base_url = UrlField(required=False)
+
+
+class Msegat(Gateway):
+    name = "msegat"
+    settings_schema = MsegatSettings
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        base_url = settings.get("base_url", BASE_URL)
+        super().__init__({**PRESET, "base_url": base_url, "secrets": settings})
