@@ -1,0 +1,81 @@
+"""Email through Twilio SendGrid."""
+
+import time
+from base64 import b64decode
+from typing import Any
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
+from cryptography.hazmat.primitives.serialization import load_der_public_key
+from django.http import HttpRequest
+from rest_framework import serializers
+
+from channels_app.errors import BadConfig, SendError, Throttled
+from channels_app.guard import UrlField
+from channels_app.http import Reply, parse_retry_after, status_error
+from channels_app.providers.anymail import AnymailSettings, key_field
+from channels_app.providers.anymail_http import AnymailHttpProvider
+
+BASE_URL = "https://api.sendgrid.com"
+_SUPPRESSING_DROPS = {
+    "bounced address": "hard_bounce",
+    "invalid": "hard_bounce",
+    "spam reporting address": "complaint",
+}
+
+
+def validate_verification_key(text: str) -> None:
+    try:
+        key = load_der_public_key(b64decode(text, validate=True))
+    except (ValueError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, EllipticCurvePublicKey):
+        raise serializers.ValidationError("Enter the key as SendGrid shows it: one line of base64.")
+
+
+class SendGridSettings(AnymailSettings):
+    api_key = key_field()
+    verification_key = serializers.CharField(required=False, validators=[validate_verification_key])
+    base_url = UrlField(required=False)
+
+
+class SendGrid(AnymailHttpProvider):
+    name = "sendgrid"
+    settings_schema = SendGridSettings
+    backend_path = "anymail.backends.sendgrid.EmailBackend"
+    view_path = "anymail.webhooks.sendgrid.SendGridTrackingWebhookView"
+    max_bytes = 30 * 1000 * 1000
+    accepted_status = 202
+
+    def backend_options(self) -> dict[str, Any]:
+        return {"api_key": self.settings["api_key"], "api_url": self.api_url(BASE_URL, "/v3")}
+
+    def explain(self, reply: Reply) -> SendError:
+        reset = reply.headers.get("X-RateLimit-Reset", "")
+        if reply.status == 429 and reset.isdecimal():
+            wait = reply.retry_after or parse_retry_after(str(float(reset) - time.time()))
+            return Throttled("The provider answered HTTP 429.", retry_after=wait)
+        problems = reply.json()["errors"]
+        error = status_error(reply, " ".join([problem["message"] for problem in problems]))
+        if any(problem.get("field") in ("from", "from.email") for problem in problems):
+            return BadConfig(str(error))
+        return error
+
+    def view_options(self) -> dict[str, Any]:
+        return {"tracking_webhook_verification_key": self.settings.get("verification_key")}
+
+    def events(self, view: Any, request: HttpRequest) -> list[Any]:
+        events = super().events(view, request)
+        for event in events:
+            if event.event_type == "rejected":
+                event.description = event.esp_event.get("reason")
+        return events
+
+    def suppression(self, event: Any) -> str:
+        if event.event_type == "complained":
+            return "complaint"
+        if event.event_type == "rejected":
+            return _SUPPRESSING_DROPS.get(str(event.description).lower(), "")
+        # The other types of bounce, blocked and expired, are soft.
+        hard = event.event_type == "bounced" and event.esp_event.get("type", "bounce") == "bounce"
+        return "hard_bounce" if hard else ""

@@ -1,0 +1,44 @@
+from uuid import uuid4
+
+from tests.fakes.http import Answer
+from tests.fakes.vendors.base import Case, HttpVendor
+
+TOKEN = "postmark-server-token-2c9d"
+CALLBACK_SECRET = "postmark-callback-secret-08"
+INACTIVE = "Found inactive addresses: ada@example.com. Inactive recipients are ones that bounced."
+
+
+def postmark_error(code, text="Refused.", status=422):
+    return Answer(status, json={"ErrorCode": code, "Message": text})
+
+
+class Postmark(HttpVendor):
+    channel = "email"
+    provider = "postmark"
+    address = "ada@example.com"
+    secrets = (TOKEN, CALLBACK_SECRET)
+    answers = {
+        Case.TEMPORARY: postmark_error(100, f"Offline for maintenance, {TOKEN}"),
+        Case.THROTTLED: Answer(429),
+        Case.BAD_RECIPIENT: postmark_error(406, INACTIVE),
+        Case.BAD_CONTENT: postmark_error(411, "Forbidden attachment type."),
+        Case.BAD_CREDENTIALS: postmark_error(10, "Bad or missing API token.", 401),
+    }
+
+    def settings(self):
+        return {
+            "server_token": TOKEN,
+            "from_email": "Shop <shop@example.com>",
+            "callback_secret": CALLBACK_SECRET,
+            "base_url": self.url,
+        }
+
+    def accept(self, request):
+        assert (request.method, request.path) == ("POST", "/email")
+        assert request.headers["X-Postmark-Server-Token"] == TOKEN
+        assert request.headers["Content-Type"] == request.headers["Accept"] == "application/json"
+        body = request.json()
+        assert all(body[name] for name in ("From", "To", "TextBody"))
+        self.last_id = str(uuid4())
+        said = {"ErrorCode": 0, "Message": "OK", "MessageID": self.last_id, "To": body["To"]}
+        return Answer(json=said)

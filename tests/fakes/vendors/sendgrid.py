@@ -1,0 +1,45 @@
+from tests.fakes.http import Answer
+from tests.fakes.vendors.base import Case, HttpVendor
+
+KEY = "SG.sendgrid-api-key-d41c"
+CALLBACK_SECRET = "sendgrid-callback-secret-35"
+
+
+def sendgrid_error(status, text, field=None):
+    return Answer(status, json={"errors": [{"message": text, "field": field, "help": None}]})
+
+
+class SendGrid(HttpVendor):
+    channel = "email"
+    provider = "sendgrid"
+    address = "ada@example.com"
+    secrets = (KEY, CALLBACK_SECRET)
+    cannot = {Case.BAD_RECIPIENT: "SendGrid takes any address, and reports a bounce later."}
+    answers = {
+        Case.TEMPORARY: sendgrid_error(500, f"Crashed on {KEY}"),
+        Case.THROTTLED: sendgrid_error(429, "too many requests"),
+        Case.BAD_CONTENT: Answer(413, "<html>Request Entity Too Large</html>"),
+        Case.BAD_CREDENTIALS: sendgrid_error(401, "The authorization grant is invalid."),
+    }
+
+    def settings(self):
+        return {
+            "api_key": KEY,
+            "from_email": "Shop <shop@example.com>",
+            "callback_secret": CALLBACK_SECRET,
+            "base_url": self.url,
+        }
+
+    def accept(self, request):
+        assert (request.method, request.path) == ("POST", "/v3/mail/send")
+        assert request.headers["Authorization"] == f"Bearer {KEY}"
+        assert request.headers["Content-Type"] == "application/json"
+        body = request.json()
+        [people] = body["personalizations"]
+        everyone = [box["email"] for field in ("to", "cc", "bcc") for box in people.get(field, [])]
+        assert people["to"]
+        assert len(everyone) == len(set(everyone))
+        assert body["from"]["email"]
+        assert body["content"][0]["type"] == "text/plain"
+        self.last_id = people["custom_args"]["anymail_id"]
+        return Answer(202)
