@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def tenant(install):
+    """A new tenant of the shared install."""
+    return install.create_tenant()
