@@ -1,0 +1,41 @@
+from datetime import datetime
+
+from django.db import models
+from django.utils import timezone
+
+from tenants.crypto import EncryptedField
+from tenants.models import Tenant
+
+
+class SourceKind(models.TextChoices):
+    GITHUB = "github", "GitHub"
+    STRIPE = "stripe", "Stripe"
+    STANDARD = "standard", "Standard Webhooks"
+
+
+class Source(models.Model):
+    """An outside service that sends a tenant its own kind of signed webhook."""
+
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=100)
+    kind = models.CharField(max_length=10, choices=SourceKind)
+    secret = EncryptedField()
+    previous_secret = EncryptedField(default=str, editable=False)
+    previous_secret_until = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="source_key_once")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    def overlaps(self, now: datetime) -> bool:
+        return self.previous_secret_until is not None and now < self.previous_secret_until
+
+    def secrets(self) -> list[str]:
+        """Those that are accepted now."""
+        return (
+            [self.secret, self.previous_secret] if self.overlaps(timezone.now()) else [self.secret]
+        )
