@@ -94,6 +94,12 @@ class Exchange:
     # True while the message is known not to have left: a timeout then risks no duplicate.
     unsent: bool = False
 
+    def request_text(self, body: bool = True) -> str:
+        return f"{self.request}\n\n{self.request_body if body else ''}".strip()
+
+    def reply_text(self, body: bool = True) -> str:
+        return f"{self.reply}\n\n{self.reply_body if body else ''}".strip()
+
 
 @dataclass(frozen=True, slots=True)
 class Receipt:

@@ -70,7 +70,7 @@ class _Instance:
     superseded: bool = False
 
 
-def _log_fault(what: str, error: BaseException) -> None:
+def log_fault(what: str, error: BaseException) -> None:
     """Log the type and place only: an exception's text can hold secrets and bodies."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     log.error("%s raised %s\n%s", what, type(error).__name__, frames)
@@ -87,7 +87,7 @@ def _build(account: Account) -> _Instance:
     except SendError as error:
         raise BadConfig(scrubber.text(str(error))) from None
     except Exception as error:
-        _log_fault(f"Setting up channel config {account.id}", error)
+        log_fault(f"Setting up channel config {account.id}", error)
         raise BadConfig(f"{account.provider} cannot start with these settings.") from None
     return _Instance(account, provider, scrubber, not inspect.iscoroutinefunction(provider.send))
 
@@ -96,7 +96,7 @@ def _as_send_error(error: BaseException, account: Account, unsent: bool) -> Send
     if isinstance(error, SendError):
         return error
     if not isinstance(error, TimeoutError):
-        _log_fault(f"Provider {account.provider} of channel config {account.id}", error)
+        log_fault(f"Provider {account.provider} of channel config {account.id}", error)
         return OutcomeUnknown(f"The provider failed unexpectedly ({type(error).__name__}).")
     limit = f"{settings.TIDINGS_MAX_PROVIDER_SECONDS:g} s (TIDINGS_MAX_PROVIDER_SECONDS)"
     if unsent:
@@ -209,7 +209,7 @@ class Sender:
         try:
             done(outcome)
         except Exception as error:
-            _log_fault(f"The callback of delivery {message.id}", error)
+            log_fault(f"The callback of delivery {message.id}", error)
 
     async def _attempt(self, instance: _Instance, message: Message) -> Outcome:
         started = time.monotonic()
@@ -226,7 +226,7 @@ class Sender:
             exchange = scrubber.exchange(exchange)
         except Exception as raised:
             # The provider recorded something that is not text. Its answer still stands.
-            _log_fault(f"Recording delivery {message.id}", raised)
+            log_fault(f"Recording delivery {message.id}", raised)
             exchange = Exchange()
             error = None if receipt else OutcomeUnknown("The provider's report was unreadable.")
         return Outcome(receipt, error, exchange, time.monotonic() - started)
@@ -276,7 +276,7 @@ class Sender:
             async with asyncio.timeout(settings.TIDINGS_MAX_PROVIDER_SECONDS):
                 await instance.provider.close()
         except Exception as error:
-            _log_fault(f"Closing channel config {instance.account.id}", error)
+            log_fault(f"Closing channel config {instance.account.id}", error)
 
     async def _wind_down(self) -> None:
         self._sweep()

@@ -1,9 +1,11 @@
 """What every serializer shares: unknown fields are errors, and secrets are write-only."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from rest_framework import serializers
+
+from tenants.models import Tenant
 
 
 class Strict(serializers.Serializer[Any]):
@@ -21,3 +23,65 @@ class SecretField(serializers.CharField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("trim_whitespace", False)
         super().__init__(write_only=True, **options)
+
+
+class Whole(serializers.JSONField):
+    """A nested object that is always validated whole.
+
+    DRF makes nested serializers partial in a PATCH, which would let a step lose its channel.
+    """
+
+    def __init__(self, schema: Any, *, many: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.schema, self.many = schema, many
+
+    def to_internal_value(self, data: Any) -> Any:
+        return self.schema(many=self.many, context=self.context).run_validation(data)
+
+
+class Configuration(Strict, serializers.ModelSerializer[Any]):
+    """The schema of something that a tenant configures. `tenants.writes` saves it.
+
+    The context holds `tenant_id`, which is None for what an operator shares.
+    """
+
+    # Fields that are given once, on creation.
+    fixed: ClassVar[tuple[str, ...]] = ("key",)
+
+    @property
+    def tenant_id(self) -> int | None:
+        tenant_id: int | None = self.context["tenant_id"]
+        return tenant_id
+
+    def current(self, attrs: Mapping[str, Any], name: str) -> Any:
+        """A field's value once this change is saved."""
+        if name in attrs:
+            return attrs[name]
+        return getattr(self.instance or self.Meta.model(), name)
+
+    def to_internal_value(self, data: Any) -> Any:
+        attrs = super().to_internal_value(data)
+        for name in self.fixed if self.instance else ():
+            if self.current(attrs, name) != getattr(self.instance, name):
+                raise serializers.ValidationError({name: ["This cannot be changed."]})
+        return attrs
+
+    def validate_key(self, key: str) -> str:
+        model: Any = self.Meta.model
+        if not self.instance and model.objects.filter(tenant_id=self.tenant_id, key=key).exists():
+            raise serializers.ValidationError("This key is already in use.", code="unique")
+        return key
+
+    def create(self, validated_data: Any) -> Any:
+        return super().create({**validated_data, "tenant_id": self.tenant_id})
+
+    def remove(self, instance: Any) -> None:
+        instance.delete()
+
+
+class Shared(serializers.Serializer[Any]):
+    """Mix in to make the operator's version of a schema."""
+
+    granted_to = serializers.SlugRelatedField(
+        slug_field="slug", many=True, queryset=Tenant.objects.all(), required=False
+    )

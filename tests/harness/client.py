@@ -70,6 +70,9 @@ class TenantClient(Client):
         super().__init__(url, api_key, f"/api/v1/tenants/{slug}/")
         self.slug, self.api_key, self.ingest_secret = slug, api_key, ingest_secret
 
+    def anonymous(self):
+        return Client(self.url)
+
     def ingest(self, body, event_type, source=""):
         signature = hmac.new(self.ingest_secret.encode(), body, hashlib.sha256).hexdigest()
         headers = {
@@ -77,4 +80,4 @@ class TenantClient(Client):
             "X-Event-Type": event_type,
             "X-Event-Source": source,
         }
-        return Client(self.url).post(f"/webhooks/{self.slug}/ingest", body=body, headers=headers)
+        return self.anonymous().post(f"/webhooks/{self.slug}/ingest", body=body, headers=headers)

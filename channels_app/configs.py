@@ -1,0 +1,113 @@
+"""A tenant's channel configs as plain values, and which of them a message may use."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+
+from channels_app.messages import DESTINATION_CHANNELS, Channel
+from channels_app.models import ChannelConfig
+from channels_app.providers.capture import Capture
+from channels_app.retry import RetryPolicy
+from channels_app.sender import Account
+from tenants.profile import CACHED_TENANTS
+
+
+@dataclass(frozen=True, slots=True)
+class RateLimit:
+    count: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Config:
+    id: int
+    key: str
+    channel: str
+    source: str
+    app: str
+    shared: bool
+    paused: bool
+    max_in_flight: int
+    rate_limit: RateLimit | None
+    retry: RetryPolicy
+    status_events: list[str]
+    callback_url: str
+    destination: str
+    account: Account
+
+    @classmethod
+    def of(cls, row: ChannelConfig) -> "Config":
+        return cls(
+            id=row.pk,
+            key=row.key,
+            channel=row.channel,
+            source=row.source,
+            app=row.app,
+            shared=row.tenant_id is None,
+            paused=row.paused,
+            max_in_flight=row.max_in_flight,
+            rate_limit=RateLimit(**row.rate_limit) if row.rate_limit else None,
+            retry=RetryPolicy(**row.retry),
+            status_events=row.status_events,
+            callback_url=row.callback_url,
+            destination=_destination(row),
+            account=Account(row.pk, row.revision, row.channel, row.provider, row.settings),
+        )
+
+    @property
+    def captures(self) -> bool:
+        return self.account.provider == Capture.name
+
+    @property
+    def standing(self) -> tuple[bool, bool, bool, bool]:
+        """Real before capture, own before shared, then the most specific scope."""
+        return not self.captures, not self.shared, bool(self.app), bool(self.source)
+
+
+def _destination(row: ChannelConfig) -> str:
+    """The address of a webhook or chat config. It changes with the URL, as a suppression should."""
+    url: str = row.settings.get("url", "")
+    if row.channel == Channel.WEBHOOK and url and len(url) < 500:
+        return url
+    # A chat URL is a credential.
+    return f"{row.key} ({sha256(url.encode()).hexdigest()[:8]})" if url else row.key
+
+
+class Configs:
+    """The active configs that serve one tenant, in rank order."""
+
+    def __init__(self, configs: Iterable[Config]) -> None:
+        self.by_id = {config.id: config for config in configs}
+        self.subscribers = [config for config in self.by_id.values() if config.status_events]
+
+    def for_message(self, channel: str, source: str, app: str, named: str = "") -> list[Config]:
+        """A message's alternatives, best first; or, for webhook and chat, its destinations."""
+        found = [
+            config
+            for config in self.by_id.values()
+            if config.channel == channel
+            and (config.key == named if named else _in_scope(config, source, app))
+        ]
+        if channel in DESTINATION_CHANNELS:
+            own = [config for config in found if not config.shared]
+            return [config for config in own if not config.captures] or own
+        best = max((config.standing for config in found), default=None)
+        return [config for config in found if config.standing == best]
+
+    def siblings(self, config: Config) -> list[Config]:
+        """The other configs that a message of this one may fail over to."""
+        if config.channel in DESTINATION_CHANNELS:
+            return []
+        group = self.for_message(config.channel, config.source, config.app)
+        return [other for other in group if other is not config] if config in group else []
+
+
+def _in_scope(config: Config, source: str, app: str) -> bool:
+    return config.source in ("", source) and config.app in ("", app)
+
+
+@lru_cache(CACHED_TENANTS)
+def configs_of(tenant_id: int, version: int) -> Configs:
+    rows = ChannelConfig.serving(tenant_id).filter(active=True).order_by("rank", "pk")
+    return Configs(map(Config.of, rows))

@@ -1,0 +1,3 @@
+from channels_app.models.configs import ChannelConfig
+
+__all__ = ["ChannelConfig"]

@@ -1,0 +1,74 @@
+"""What the first start makes, so that there is something to log in to and to send."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from channels_app.messages import Channel
+from channels_app.serializers import ChannelConfigSerializer
+from notifications.content.serializers import TemplateSerializer
+from notifications.routing.serializers import RuleSerializer
+from tenants import writes
+from tenants.models import Role, Tenant, User
+from tenants.serializers import MemberSerializer, NewTenantSerializer
+
+EMAIL = "operator@example.com"
+SLUG = "demo"
+TEMPLATE = {
+    "subject": "Order {{ data.order }} has shipped",
+    "text": "Good news: order {{ data.order }} is on its way.",
+    "html": "<p>Good news: order <strong>{{ data.order }}</strong> is on its way.</p>",
+}
+EVENT = {
+    "type": "order.shipped",
+    "data": {"order": 1042},
+    "to": [{"id": "u1", "email": "you@example.com"}],
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    email: str
+    password: str
+    slug: str
+    api_key: str
+    event: dict[str, Any]
+
+
+@transaction.atomic
+def set_up_demo() -> Demo | None:
+    """None unless this is the first start."""
+    if User.objects.filter(is_superuser=True).exists() or Tenant.objects.filter(slug=SLUG).exists():
+        return None
+    password = secrets.token_urlsafe(12)
+    operator = User.objects.get_or_create(email=EMAIL)[0]
+    operator.is_superuser = True
+    operator.set_password(password)
+    operator.save()
+    tenant: Any = writes.save(
+        NewTenantSerializer(data={"slug": SLUG, "name": "Demo"}), writes.Author("first start", None)
+    ).instance
+
+    def add(schema: Any, **data: Any) -> None:
+        serializer = schema(data=data, context={"tenant_id": tenant.pk})
+        writes.save(serializer, writes.Author("first start", tenant.pk))
+
+    add(MemberSerializer, email=EMAIL, role=Role.OWNER)
+    for channel in Channel:
+        if channel != Channel.IN_APP:
+            add(
+                ChannelConfigSerializer,
+                key=f"capture-{channel}",
+                channel=channel.value,
+                provider="capture",
+            )
+    add(TemplateSerializer, key="shipped", content={"en": TEMPLATE})
+    add(
+        RuleSerializer,
+        key="shipped",
+        event_type="order.shipped",
+        steps=[{"channel": "email", "template": "shipped"}],
+    )
+    return Demo(EMAIL, password, SLUG, tenant.api_key, EVENT)

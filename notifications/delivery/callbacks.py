@@ -1,0 +1,63 @@
+"""Where vendors call back: receipts, and replies such as STOP."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
+
+from channels_app.callbacks import Heard, Unreadable, Unverified
+from channels_app.configs import Config
+from channels_app.errors import BadConfig
+from channels_app.models import ChannelConfig
+from channels_app.sender import sender
+from notifications.delivery import receipts
+from notifications.models import Delivery, Suppression
+from notifications.recipients import suppressions
+from tenants.api import problems
+from tenants.api.bodies import read_body
+
+STOP = Suppression.Reason.STOP
+
+
+@csrf_exempt
+def callback(request: HttpRequest, callback_id: UUID) -> HttpResponse:
+    config = ChannelConfig.objects.filter(callback_id=callback_id).first()
+    if config is None:
+        return problems.document(404, "not_found", "No channel config has this callback URL.")
+    query = request.META.get("QUERY_STRING", "")
+    try:
+        read_body(request, settings.TIDINGS_MAX_EVENT_BYTES)
+        provider = sender().provider(Config.of(config).account)
+        heard = provider.hear(request, config.callback_url + (f"?{query}" if query else ""))
+    except problems.Problem as error:
+        return problems.document(error.status_code, str(error.get_codes()), str(error.detail))
+    except Unreadable as error:
+        return problems.document(400, "invalid", str(error))
+    except (Unverified, BadConfig) as error:
+        challenge = getattr(error, "challenge", "")
+        response = problems.document(401 if challenge else 403, "bad_signature", str(error))
+        if challenge:
+            response["WWW-Authenticate"] = challenge
+        return response
+    _act_on(heard, config)
+    return HttpResponse(heard.reply, content_type=heard.content_type)
+
+
+def _act_on(heard: Heard, config: ChannelConfig) -> None:
+    if heard.receipts:
+        receipts.apply_due(receipts.store(config, heard.receipts))
+    for address in heard.stopped:
+        for tenant_id in _tenants_concerned(config, address):
+            suppressions.suppress(tenant_id, config.channel, address, STOP, "They replied STOP.")
+    for address in heard.started:
+        for tenant_id in _tenants_concerned(config, address):
+            suppressions.lift(tenant_id, config.channel, address, STOP)
+
+
+def _tenants_concerned(config: ChannelConfig, address: str) -> set[int]:
+    """Of a shared config's tenants, only those that wrote to the address may learn of it."""
+    if config.tenant_id:
+        return {config.tenant_id}
+    sent = Delivery.objects.filter(lane__config=config, address=address)
+    return set(sent.values_list("tenant_id", flat=True).distinct())

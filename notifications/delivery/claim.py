@@ -1,0 +1,172 @@
+"""Claiming: first lanes, in turn, then as many of their rows as can start now."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import groupby
+
+from django.conf import settings
+
+from channels_app.configs import Config, Configs, configs_of
+from notifications.delivery.window import Window
+from notifications.models import Allowance
+from notifications.models.lanes import LONG_AGO, lane_key
+from notifications.sql import deliveries, dialect, lanes
+from notifications.sql.deliveries import Claimed
+from tenants import jsontext
+
+MOST_LANES = 200
+MOST_ROWS = 500
+# Rows of smaller events are limited only in number.
+LARGE_BYTES = 64 * 1024
+
+
+@dataclass(slots=True, eq=False)
+class Turn:
+    """One lane's share of a claim."""
+
+    lane: lanes.DueLane
+    configs: Configs
+    # None on a channel that needs no config, or if the lane's config is gone.
+    config: Config | None
+    quota: int = 0
+    rows: list[Claimed] = field(default_factory=list)
+    # The lane is in trouble, and this turn's one row asks whether that is over.
+    probes: bool = False
+    # The lane is held, and this turn's rows go to another config.
+    divert_to: Config | None = None
+    # The configs of the same scope that are neither paused nor held.
+    open_siblings: list[Config] = field(default_factory=list)
+
+    @property
+    def choice(self) -> str:
+        if self.divert_to:
+            return deliveries.UNPINNED
+        return deliveries.FRESHEST if self.probes else deliveries.IN_TURN
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    turns: list[Turn]
+    now: datetime
+    # Seconds until a lane is next due; None if none will be.
+    wait: float | None
+
+
+def claim(channel: str, room: int, room_bytes: int) -> Claim:
+    with dialect.working() as now:
+        turns = [_turn(lane) for lane in lanes.lock_due(channel, now, MOST_LANES)]
+        if turns:
+            # No lane takes over half of what is free, so one that hangs leaves room for others.
+            _share_out(turns, now, max(min(room // 2, MOST_ROWS) // len(turns), 1))
+            windows = _apply_limits(turns, now)
+            _take_rows(turns, now, room_bytes)
+            _spend(turns, windows, now)
+            lanes.end_turn([turn.lane.state() for turn in turns])
+        opening = lanes.next_opening(channel)
+    wait = (opening - now).total_seconds() if opening else None
+    return Claim([turn for turn in turns if turn.rows], now, wait)
+
+
+def _turn(lane: lanes.DueLane) -> Turn:
+    configs = configs_of(lane.tenant_id, lane.tenant_version)
+    if lane.version != lane.tenant_version:
+        lane.version, lane.held_until, lane.limited_until = lane.tenant_version, LONG_AGO, LONG_AGO
+    return Turn(lane, configs, configs.by_id.get(lane.config_id or 0))
+
+
+def _share_out(turns: list[Turn], now: datetime, share: int) -> None:
+    siblings = {turn: turn.configs.siblings(turn.config) for turn in turns if turn.config}
+    keys = {
+        (turn, other): lane_key(turn.lane.tenant_id, other.channel, other.id)
+        for turn, others in siblings.items()
+        for other in others
+    }
+    states = lanes.states(keys.values()) if keys else {}
+    for turn in turns:
+        lane = turn.lane
+        lane.turn_at = now
+        others = {other: states.get(keys[turn, other]) for other in siblings.get(turn, ())}
+        turn.open_siblings = [
+            other
+            for other, state in others.items()
+            if not other.paused and not (state and _is_held(state, lane.version, now))
+        ]
+        lane.diverts = lane.diverts and bool(others)
+        if turn.config is None:
+            turn.quota = share
+        elif not _is_held(lane, lane.version, now) and lane.limited_until <= now:
+            turn.probes = bool(lane.trouble)
+            turn.quota = min(
+                1 if turn.probes else share, turn.config.max_in_flight - lane.in_flight
+            )
+        elif lane.diverts and turn.open_siblings:
+            well = [o for o in turn.open_siblings if not ((state := others[o]) and state.trouble)]
+            # A config that is still in doubt is sent just enough to probe it.
+            turn.divert_to, turn.quota = (well[0], share) if well else (turn.open_siblings[0], 1)
+
+
+def _is_held(lane: lanes.LaneState, version: int, now: datetime) -> bool:
+    return lane.version == version and lane.held_until > now
+
+
+def _apply_limits(turns: list[Turn], now: datetime) -> dict[int, Window]:
+    """Cut quotas to what is counted by config: its rate, and a shared one's sends in flight."""
+    limited: dict[int, list[Turn]] = {}
+    for turn in turns:
+        if (config := turn.config) and not turn.divert_to and (config.rate_limit or config.shared):
+            limited.setdefault(config.id, []).append(turn)
+    if not limited:
+        return {}
+    allowances = lanes.lock_allowances(limited)
+    in_flight = lanes.in_flight_through(limited)
+    windows = {}
+    for allowance in allowances:
+        sharing = limited[allowance.config_id]
+        config = sharing[0].configs.by_id[allowance.config_id]
+        room = config.max_in_flight - in_flight[config.id]
+        if config.rate_limit:
+            grants = jsontext.loads(allowance.grants)
+            windows[config.id] = Window(config.rate_limit, grants, now.timestamp())
+            room = min(room, windows[config.id].room())
+        for place, turn in enumerate(sharing):
+            turn.quota = max(min(turn.quota, -(-room // (len(sharing) - place))), 0)
+            room -= turn.quota
+            if not turn.quota:
+                # It keeps its place at the front for the next claim.
+                turn.lane.turn_at = LONG_AGO
+    return windows
+
+
+def _take_rows(turns: list[Turn], now: datetime, room_bytes: int) -> None:
+    by_key = {turn.lane.key: turn for turn in turns if turn.quota > 0}
+    token, ids = secrets.randbits(62), []
+    for choice in {turn.choice for turn in by_key.values()}:
+        quotas = {key: turn.quota for key, turn in by_key.items() if turn.choice == choice}
+        for key, rows in groupby(deliveries.lock_due(quotas, now, choice), lambda row: row.lane_id):
+            turn, allowed = by_key[key], room_bytes // 2
+            for row in rows:
+                if row.size > LARGE_BYTES:
+                    if allowed <= 0:
+                        continue
+                    allowed -= row.size
+                    room_bytes -= row.size
+                row.claim = token
+                turn.rows.append(row)
+                ids.append(row.id)
+    if ids:
+        deliveries.lease(ids, token, now + timedelta(seconds=settings.TIDINGS_LEASE_SECONDS))
+
+
+def _spend(turns: list[Turn], windows: dict[int, Window], now: datetime) -> None:
+    counted = [(t, windows[t.config.id]) for t in turns if t.config and t.config.id in windows]
+    for turn in turns:
+        turn.lane.in_flight += len(turn.rows)
+        if turn.probes and turn.rows:
+            turn.lane.held_until = now + timedelta(seconds=settings.TIDINGS_MAX_PROVIDER_SECONDS)
+    for turn, window in counted:
+        window.take(0 if turn.divert_to else len(turn.rows))
+    for turn, window in counted:
+        turn.lane.limited_until = now + timedelta(seconds=window.wait())
+    spent = [lanes.Grants(key, jsontext.dumps(window.grants)) for key, window in windows.items()]
+    dialect.update(Allowance, spent)

@@ -1,0 +1,167 @@
+"""The drain of one channel: claim, send with many in flight, record as results come.
+
+Only the task's thread touches the database. The sender's loop hands outcomes back through a
+deque, and wakes this thread.
+"""
+
+import random
+import threading
+import time
+from collections import deque
+from datetime import timedelta
+from functools import partial
+from uuid import UUID
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
+
+from channels_app.retry import RetryPolicy
+from channels_app.sender import Outcome, sender
+from notifications import doorbell
+from notifications.delivery.claim import LARGE_BYTES, claim
+from notifications.delivery.prepare import Batch
+from notifications.delivery.record import record
+from notifications.delivery.results import Result, after_send
+from notifications.drains import Drain
+from notifications.shutdown import stopping
+from notifications.sql import deliveries, dialect
+from notifications.sql.deliveries import Claimed
+
+# What one process holds of one channel at a time.
+MOST_IN_FLIGHT = 2000
+MOST_BYTES = 128 * 1024 * 1024
+# A first result waits this long for company, so that results are written in batches.
+GATHER_SECONDS = 0.01
+# A lane that is due but gave nothing is locked or limited elsewhere; look again after this.
+BUSY_SECONDS = 0.02
+# Stay for a row that is due this soon. Beat rings for later ones.
+STAY_SECONDS = 2.0
+LONGEST_SLEEP = 0.25
+FULL_BATCH = 100
+
+
+class Courier(Drain):
+    def __init__(self, channel: str) -> None:
+        super().__init__(doorbell.deliver_queue(channel))
+        self.channel = channel
+        # Claimed and not yet recorded.
+        self.held: dict[tuple[UUID, int | None], Claimed] = {}
+        self.finished: deque[Result] = deque()
+        self.all_finished = threading.Event()
+        self.renewed_at = 0.0
+
+    def turn(self) -> bool:
+        try:
+            self._record()
+            wait = None if stopping.is_set() else self._claim()
+            if not self.held and (wait is None or wait > STAY_SECONDS):
+                return False
+            self._sleep(wait)
+        except (OperationalError, InterfaceError):
+            self._wind_down()
+            raise
+        except Exception:
+            # What could not be recorded would fail again; its leases will run out instead.
+            self.held.clear()
+            raise
+        return True
+
+    def _claim(self) -> float | None:
+        """Start what can start; answer the seconds until there may be more."""
+        room = MOST_IN_FLIGHT - len(self.held)
+        if room <= 0:
+            doorbell.recruit(self.queue)
+            return None
+        if not self.held:
+            self.renewed_at = time.monotonic()
+        in_use = sum(row.size for row in self.held.values() if row.size > LARGE_BYTES)
+        taken = claim(self.channel, room, MOST_BYTES - in_use)
+        if not taken.turns:
+            return None if taken.wait is None else max(taken.wait, BUSY_SECONDS)
+        unstarted = {
+            row.id: Result(row, turn.lane.version, turn)
+            for turn in taken.turns
+            for row in turn.rows
+        }
+        self.held |= {
+            (result.row.id, result.row.claim): result.row for result in unstarted.values()
+        }
+        if len(unstarted) >= FULL_BATCH:
+            doorbell.recruit(self.queue)
+        try:
+            self._start(Batch(taken), unstarted)
+        finally:
+            self.finished.extend(result.put_back() for result in unstarted.values())
+        return 0 if any(turn.divert_to for turn in taken.turns) else taken.wait
+
+    def _start(self, batch: Batch, unstarted: dict[UUID, Result]) -> None:
+        prepared = list(batch.prepared())
+        sends = [
+            (result.account, message, partial(self._finish, result))
+            for result, message in prepared
+            if message and result.account
+        ]
+        if sends:
+            sender().submit(sends)
+        self.finished.extend(result for result, message in prepared if not message)
+        unstarted.clear()
+
+    def _finish(self, result: Result, outcome: Outcome) -> None:
+        policy = result.config.retry if result.config else RetryPolicy()
+        self.finished.append(after_send(result, outcome, policy, random.random()))
+        if len(self.finished) >= len(self.held):
+            self.all_finished.set()
+        if not self.wake.is_set():
+            self.wake.set()
+
+    def _sleep(self, wait: float | None) -> None:
+        """Until there are results, a ring comes, or `wait` has passed."""
+        until = time.monotonic() + (STAY_SECONDS if wait is None else wait)
+        while not (self.finished or self.rung) and (left := until - time.monotonic()) > 0:
+            self._renew()
+            if self.wake.wait(min(left, LONGEST_SLEEP)) or (stopping.is_set() and not self.held):
+                break
+        self._renew()
+        self.all_finished.clear()
+        if 0 < len(self.finished) < len(self.held) and not (wait is not None and wait <= 0):
+            self.all_finished.wait(GATHER_SECONDS)
+
+    def _record(self) -> None:
+        results = [self.finished.popleft() for _ in range(len(self.finished))]
+        if not results:
+            return
+        try:
+            with dialect.working() as now:
+                record(results, now)
+        except (OperationalError, InterfaceError):
+            self.finished.extend(results)
+            raise
+        for result in results:
+            self.held.pop((result.row.id, result.row.claim), None)
+
+    def _renew(self) -> None:
+        lease = settings.TIDINGS_LEASE_SECONDS
+        if self.held and time.monotonic() - self.renewed_at > lease / 3:
+            with dialect.working() as now:
+                ours = deliveries.lock_claimed(self.held.values())
+                deliveries.renew(list(ours), now + timedelta(seconds=lease))
+            self.renewed_at = time.monotonic()
+
+    def _wind_down(self) -> None:
+        """After a database error, record what is in flight before the task retries.
+
+        The retry may run in another process, which would have to send these again.
+        """
+        deadline = (
+            time.monotonic()
+            + 2 * settings.TIDINGS_MAX_PROVIDER_SECONDS
+            + settings.TIDINGS_LEASE_SECONDS
+        )
+        connection.close()
+        while self.held and time.monotonic() < deadline:
+            try:
+                self._record()
+                self._renew()
+            except (OperationalError, InterfaceError):
+                connection.close()
+            time.sleep(LONGEST_SLEEP if self.held else 0)

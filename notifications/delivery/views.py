@@ -1,0 +1,78 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from notifications.delivery import control, serializers
+from notifications.models import Delivery
+from notifications.states import Status
+from tenants.api.problems import Problem
+from tenants.api.views import ReadView
+
+
+def for_listing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    return deliveries.defer("content", "step", "person").prefetch_related(
+        "lane__tenant", "lane__config"
+    )
+
+
+class DeliveriesView(ReadView):
+    queryset = Delivery.objects.all()
+    selection = serializers.SelectionSerializer
+
+    def get_queryset(self) -> QuerySet[Delivery]:
+        deliveries = super().get_queryset()
+        return for_listing(deliveries) if self.action == "list" else deliveries
+
+    def get_serializer_class(self) -> Any:
+        return (
+            serializers.DeliveryDetailSerializer if self.detail else serializers.DeliverySerializer
+        )
+
+    @extend_schema(request=None, responses={202: serializers.DeliveryDetailSerializer})
+    @action(["POST"], detail=True)
+    def replay(self, request: Request, **_: Any) -> Response:
+        """Send an ended delivery again, under the same id."""
+        delivery = self.get_object()
+        if delivery.event.erased:
+            raise Problem(409, "erased", "The event's data has been erased.")
+        if not control.replay(self.get_queryset().filter(pk=delivery.pk)):
+            raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
+        return Response(self.get_serializer(self.get_object()).data, 202)
+
+    @extend_schema(
+        operation_id="deliveries_replay_selected",
+        request=serializers.BulkSerializer,
+        responses=serializers.ReplayedSerializer,
+    )
+    @action(["POST"], detail=False, url_path="replay")
+    def replay_selected(self, request: Request, **_: Any) -> Response:
+        """Replay the selected deliveries that failed and have not expired."""
+        selected, dry_run = self._selected()
+        failed = control.replayable(selected)
+        return Response(
+            {"replayed": failed.count() if dry_run else control.replay(failed), "dry_run": dry_run}
+        )
+
+    @extend_schema(request=serializers.BulkSerializer, responses=serializers.CancelledSerializer)
+    @action(["POST"], detail=False)
+    def cancel(self, request: Request, **_: Any) -> Response:
+        """Cancel the selected deliveries that are pending, and all retries of those in flight."""
+        selected, dry_run = self._selected()
+        if dry_run:
+            counts = (selected.filter(status=s).count() for s in (Status.PENDING, Status.SENDING))
+            done = control.Cancelled(*counts)
+        else:
+            done = control.cancel(selected)
+        return Response({**asdict(done), "dry_run": dry_run})
+
+    def _selected(self) -> tuple[QuerySet[Delivery], bool]:
+        # Filters count in the query too: to ignore one there would select everything.
+        schema = serializers.BulkSerializer()
+        filters = schema.run_validation(self.request.query_params.dict()) | self.read(type(schema))
+        dry_run = filters.pop("dry_run", False)
+        return self.get_queryset().filter(**filters), dry_run

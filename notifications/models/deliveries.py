@@ -1,0 +1,152 @@
+from django.db import models
+from django.db.models import Q
+
+from channels_app.models import ChannelConfig
+from channels_app.models.configs import CHANNELS
+from notifications.models.events import Event
+from notifications.models.fields import UNCHECKED, JsonTextField, new_id
+from notifications.models.lanes import Lane
+from notifications.states import Priority, Status
+from tenants.models import Tenant
+
+
+class Notification(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id)
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="notifications", **UNCHECKED)
+    rule = models.CharField(max_length=100, blank=True)
+    # Who it is for: a recipient, a one-off address, or (empty) the webhook and chat destinations.
+    audience = models.CharField(max_length=300, blank=True)
+    recipient = models.CharField(max_length=200, null=True)
+    category = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["event", "rule", "audience"], name="notified_once")
+        ]
+        indexes = [models.Index(fields=["tenant", "id"], name="notification_of_tenant")]
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Delivery(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id)
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries", **UNCHECKED)
+    # It is found and deleted by way of the event, which spares an index.
+    notification = models.ForeignKey(Notification, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    recipient = models.CharField(max_length=200, null=True)
+    # What the event itself said of the person; it stands above the stored recipient.
+    person = JsonTextField(default=dict)
+    channel = models.CharField(max_length=10, choices=CHANNELS)
+    address = models.CharField(max_length=1024, blank=True)
+    step = JsonTextField()
+    size = models.PositiveIntegerField(help_text="Of its event, in bytes.")
+    lane = models.ForeignKey(Lane, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    config = models.CharField(max_length=100, blank=True)
+    pinned = models.BooleanField(db_default=False, help_text="Only this config can carry it.")
+    priority = models.SmallIntegerField(choices=Priority)
+    status = models.CharField(max_length=10, choices=Status)
+    reason = models.CharField(max_length=50, blank=True)
+    detail = models.TextField(blank=True)
+    due_at = models.DateTimeField()
+    expires_at = models.DateTimeField(null=True)
+    claim = models.BigIntegerField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    cancelling = models.BooleanField(db_default=False, help_text="Cancelled while in flight.")
+    attempt_count = models.IntegerField(db_default=0)
+    spent = models.IntegerField(db_default=0, help_text="Attempts that count to max_attempts.")
+    content = JsonTextField(null=True)
+    provider_id = models.CharField(max_length=300, null=True)
+    created_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="delivery_of_tenant"),
+            models.Index(fields=["event"], name="delivery_of_event"),
+            models.Index(
+                fields=["tenant", "recipient", "id"],
+                condition=Q(recipient__isnull=False),
+                name="delivery_of_recipient",
+            ),
+            # Priority leads, so that `priority IN (…)` still reads the index in order.
+            models.Index(
+                fields=["priority", "lane", "due_at"],
+                condition=Q(status="pending"),
+                name="delivery_due",
+            ),
+            models.Index(
+                fields=["lease_until"], condition=Q(status="sending"), name="delivery_leased"
+            ),
+            models.Index(
+                fields=["expires_at"],
+                condition=Q(status="pending", expires_at__isnull=False),
+                name="delivery_expiring",
+            ),
+            models.Index(
+                fields=["tenant", "id"], condition=Q(status="failed"), name="delivery_failed"
+            ),
+            models.Index(
+                fields=["provider_id"],
+                condition=Q(provider_id__isnull=False),
+                name="delivery_at_provider",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.channel} to {self.address or self.recipient or 'nobody'}"
+
+
+class Attempt(models.Model):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
+    delivery = models.ForeignKey(
+        Delivery, models.CASCADE, related_name="attempts", db_constraint=False
+    )
+    number = models.IntegerField()
+    config = models.CharField(max_length=100, blank=True)
+    provider = models.CharField(max_length=50, blank=True)
+    shared = models.BooleanField(help_text="Only operators see a shared config's exchange.")
+    outcome = models.CharField(max_length=20)
+    detail = models.TextField(blank=True)
+    request = models.TextField(blank=True)
+    reply = models.TextField(blank=True)
+    started_at = models.DateTimeField()
+    seconds = models.FloatField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.number}: {self.outcome}"
+
+
+class Receipt(models.Model):
+    """A provider's later word. It is stored first, and applied once its delivery is at rest."""
+
+    config = models.ForeignKey(ChannelConfig, models.SET_NULL, null=True, related_name="+")
+    delivery = models.ForeignKey(
+        Delivery, models.CASCADE, null=True, related_name="receipts", db_constraint=False
+    )
+    # How the provider named the delivery: by its own id, or by ours.
+    provider_id = models.CharField(max_length=300, blank=True)
+    named_id = models.UUIDField(null=True)
+    fingerprint = models.CharField(max_length=64, unique=True)
+    status = models.CharField(max_length=20)
+    address = models.CharField(max_length=1024, blank=True)
+    detail = models.TextField(blank=True)
+    suppress = models.CharField(max_length=20, blank=True)
+    due_at = models.DateTimeField(null=True, help_text="When to look for its delivery again.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="receipt_due")
+        ]
+
+    def __str__(self) -> str:
+        return self.status

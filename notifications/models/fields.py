@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.db import models
+from uuid_utils.compat import uuid7
+
+from tenants import jsontext
+
+
+def new_id() -> Any:
+    """Ids grow with time, so they order lists and keep index writes together."""
+    return uuid7()
+
+
+class JsonTextField(models.TextField):  # type: ignore[type-arg]
+    """JSON kept as text: jsonb reorders keys, respells numbers and refuses NUL."""
+
+    def from_db_value(self, value: str | None, *_: Any) -> Any:
+        return None if value is None else jsontext.loads(value)
+
+    def to_python(self, value: Any) -> Any:
+        return value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else jsontext.dumps(value)
+
+
+# For the tables that every message writes to. A database constraint would lock the parent's row
+# and run a trigger for each insert; Django still cascades deletes. Indexes are declared by hand.
+UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}

@@ -1,0 +1,72 @@
+from django.db import models
+
+from channels_app.models.configs import CHANNELS
+from notifications.models.fields import JsonTextField
+from tenants.models import Tenant
+
+
+class Recipient(models.Model):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField("id", max_length=200, help_text="Your own id for this person.")
+    email = models.CharField(max_length=254, blank=True)
+    phone = models.CharField(max_length=16, blank=True)
+    name = models.CharField(max_length=200, blank=True)
+    locale = models.CharField(max_length=35, blank=True)
+    timezone = models.CharField(max_length=64, blank=True)
+    data = JsonTextField(default=dict, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="recipient_once")]
+        indexes = [models.Index(fields=["tenant", "id"], name="recipient_of_tenant")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Device(models.Model):
+    class Platform(models.TextChoices):
+        IOS = "ios", "iOS"
+        ANDROID = "android"
+        WEB = "web"
+
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
+    recipient = models.ForeignKey(Recipient, models.CASCADE, related_name="devices")
+    token = models.CharField(max_length=1024)
+    platform = models.CharField(max_length=10, choices=Platform, blank=True)
+    app = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "token"], name="device_once")]
+
+    def __str__(self) -> str:
+        return f"{self.platform} {self.token[:12]}…".lstrip()
+
+
+class Suppression(models.Model):
+    class Reason(models.TextChoices):
+        HARD_BOUNCE = "hard_bounce"
+        COMPLAINT = "complaint"
+        STOP = "stop"
+        DEAD_TOKEN = "dead_token"
+        GONE = "gone"
+        MANUAL = "manual"
+
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
+    channel = models.CharField(max_length=10, choices=CHANNELS)
+    address = models.CharField(max_length=1024)
+    reason = models.CharField(max_length=20, choices=Reason, default=Reason.MANUAL)
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            # One row a reason, so that lifting a STOP leaves a hard bounce in place.
+            models.UniqueConstraint(
+                fields=["tenant", "channel", "address", "reason"], name="suppression_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.address} ({self.reason})"

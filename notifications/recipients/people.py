@@ -1,0 +1,113 @@
+"""People as routing and sending see them: the stored recipient under what the event said."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from channels_app.messages import Channel
+from notifications.recipients.fields import MEMBER_PREFIX
+from notifications.sql import people as sql
+from tenants import jsontext
+from tenants.models import Member
+
+ADDRESS_FIELDS: dict[str, str] = {
+    Channel.EMAIL: "email",
+    Channel.SMS: "phone",
+    Channel.WHATSAPP: "phone",
+    Channel.IN_APP: "id",
+}
+NOBODY: dict[str, Any] = {
+    "id": None, "email": "", "phone": "", "name": "", "locale": "", "timezone": "", "data": {},
+}  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    # What templates and conditions see as `recipient`.
+    fields: dict[str, Any]
+    # Whether a recipient with this id exists; a one-off address has none.
+    stored: bool
+
+    @classmethod
+    def of(cls, key: str | None, row: sql.RecipientRow | None, said: Mapping[str, Any]) -> "Person":
+        fields = {**NOBODY, "id": key}
+        if row:
+            fields |= {
+                "email": row.email,
+                "phone": row.phone,
+                "name": row.name,
+                "locale": row.locale,
+                "timezone": row.timezone,
+                "data": jsontext.loads(row.data),
+            }
+        data = fields["data"] | said.get("data", {})
+        return cls({**fields, **said, "data": data}, row is not None)
+
+    def address(self, channel: str) -> str:
+        return self.fields[ADDRESS_FIELDS[channel]] or ""
+
+    def refusal(self, channel: str, address: str) -> tuple[str, str] | None:
+        """Why this person is not sent to, as a reason and a sentence."""
+        key = self.fields["id"]
+        if key is not None and not self.stored:
+            return "unknown_recipient", f"There is no recipient with the id {key}."
+        if not address:
+            lacking = ADDRESS_FIELDS.get(channel, "device")
+            return "no_address", f"The recipient has no {lacking}."
+        return None
+
+
+class Directory:
+    """The stored recipients that a batch needs, and their devices when asked for."""
+
+    def __init__(self, wanted: Iterable[tuple[int, str]]) -> None:
+        self._keys: dict[int, set[str]] = {}
+        for tenant_id, key in wanted:
+            self._keys.setdefault(tenant_id, set()).add(key)
+        self._rows = {
+            (tenant_id, row.key): row
+            for tenant_id, keys in self._keys.items()
+            for row in sql.recipients(tenant_id, keys)
+        }
+        self._devices: dict[int, dict[str, list[sql.DeviceRow]]] = {}
+
+    def person(self, tenant_id: int, key: str | None, said: Mapping[str, Any]) -> Person:
+        return Person.of(key, self._rows.get((tenant_id, key or "")), said)
+
+    def devices(self, tenant_id: int, key: str | None) -> list[sql.DeviceRow]:
+        if key is None:
+            return []
+        if tenant_id not in self._devices:
+            found = self._devices[tenant_id] = {}
+            for device in sql.devices(tenant_id, self._keys[tenant_id]):
+                found.setdefault(device.key, []).append(device)
+        return self._devices[tenant_id].get(key, [])
+
+
+def member_entries(tenant_id: int) -> list[dict[str, Any]]:
+    """The tenant's members, as inline recipients."""
+    members = Member.objects.filter(tenant_id=tenant_id, user__is_active=True).order_by("pk")
+    return [
+        {"id": f"{MEMBER_PREFIX}{user_id}", "email": email, **({"name": name} if name else {})}
+        for user_id, email, name in members.values_list("user_id", "user__email", "user__name")
+    ]
+
+
+def inline_rows(entries: Iterable[tuple[int, Any]], now: datetime) -> list[sql.RecipientRow]:
+    """A row for each inline recipient among (tenant id, entry of `to`) pairs."""
+    merged: dict[tuple[int, str], dict[str, Any]] = {}
+    for tenant_id, entry in entries:
+        if isinstance(entry, dict) and "id" in entry:
+            place = (tenant_id, entry["id"])
+            merged[place] = entry | merged.get(place, {})
+    return [
+        sql.RecipientRow(
+            tenant_id,
+            fields.pop("id"),
+            now,
+            data=jsontext.dumps(fields.pop("data", {})),
+            **fields,
+        )
+        for (tenant_id, _), fields in merged.items()
+    ]

@@ -1,0 +1,115 @@
+"""From the entries of `to` to the people they name, each once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.conf import settings
+from rest_framework.exceptions import ValidationError
+
+from notifications.content.context import Occasion
+from notifications.content.liquid import LiquidError, compile_value
+from notifications.intake.serializers import reader
+from notifications.recipients.fields import IdField, InlineRecipient
+from notifications.routing.rules import Rule
+from notifications.states import Entrance
+from tenants.api.problems import describe
+
+MOST_PROBLEMS = 5
+
+
+def is_liquid(value: Any) -> bool:
+    return isinstance(value, str) and ("{{" in value or "{%" in value)
+
+
+@dataclass(slots=True)
+class Audience:
+    # By audience key: what was said of each person, with `id` if they have one.
+    people: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # Inline recipients that intake has not already stored.
+    unstored: list[dict[str, Any]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def add(self, entry: str | dict[str, Any]) -> None:
+        said = {"id": entry} if isinstance(entry, str) else entry
+        if "id" in said:
+            key = f"id:{said['id']}"
+        else:
+            key = f"to:{said.get('email', '').lower()} {said.get('phone', '')}"
+        self.people[key] = said | self.people.get(key, {})
+
+    def note(self, problem: str) -> None:
+        if len(self.problems) < MOST_PROBLEMS:
+            self.problems.append(problem[:300])
+
+
+def audience_of(rule: Rule, occasion: Occasion, members: Callable[[int], list[Any]]) -> Audience:
+    audience = Audience()
+    entries = (
+        list(_resolved(rule, occasion, audience)) if rule.to else occasion.options.get("to", [])
+    )
+    if not (rule.to or entries) and occasion.row.entrance == Entrance.INGEST:
+        entries = [{"members": True}]
+    for entry in entries:
+        everyone = isinstance(entry, dict) and "members" in entry
+        for person in members(occasion.row.tenant_id) if everyone else [entry]:
+            audience.add(person)
+            if everyone or rule.to:
+                audience.unstored.append(person)
+    for key in occasion.options.get("exclude", ()):
+        audience.people.pop(f"id:{key}", None)
+    return audience
+
+
+def _resolved(rule: Rule, occasion: Occasion, audience: Audience) -> Iterator[Any]:
+    """A rule's entries with the event's values in them. A bad one costs only itself."""
+    for index, entry in enumerate(rule.to):
+        place = f"to[{index}]"
+        if is_liquid(entry):
+            yield from _listed(entry, place, occasion, audience)
+        elif isinstance(entry, dict) and any(map(is_liquid, entry.values())):
+            fields = {k: _value(v, f"{place}.{k}", occasion, audience) for k, v in entry.items()}
+            yield from _inline(fields, place, occasion, audience)
+        else:
+            yield entry
+
+
+def _value(source: Any, place: str, occasion: Occasion, audience: Audience) -> Any:
+    try:
+        return compile_value(source).resolve(occasion.context()) if is_liquid(source) else source
+    except LiquidError as error:
+        audience.note(f"{place}: {error}")
+        return None
+
+
+def _listed(source: str, place: str, occasion: Occasion, audience: Audience) -> Iterator[Any]:
+    value = _value(source, place, occasion, audience)
+    items = value if isinstance(value, list) else [value]
+    if len(items) > (most := settings.TIDINGS_MAX_LISTED_RECIPIENTS):
+        audience.note(f"{place}: the limit is {most:,} entries.")
+        return
+    for item in items:
+        if isinstance(item, dict):
+            yield from _inline(item, place, occasion, audience)
+        elif item not in (None, ""):
+            try:
+                yield IdField.read(item)
+            except ValidationError as error:
+                audience.note(f"{place}: {describe(error)}")
+
+
+def _inline(
+    fields: dict[str, Any], place: str, occasion: Occasion, audience: Audience
+) -> Iterator[Any]:
+    """A bad phone number must not cost the person their email, so bad fields are dropped."""
+    schema = reader(InlineRecipient, occasion.profile.phone_region)
+    fields = {name: value for name, value in fields.items() if value not in (None, "")}
+    while True:
+        try:
+            yield schema.run_validation(fields)
+            return
+        except ValidationError as error:
+            audience.note(f"{place}: {describe(error)}")
+            if not fields.keys() & set(error.detail):
+                return
+            fields = {name: value for name, value in fields.items() if name not in error.detail}

@@ -1,0 +1,161 @@
+"""What an event leads to, as rows that are not yet stored. Routing and previews both use it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from channels_app.configs import Config, configs_of
+from channels_app.messages import DESTINATION_CHANNELS, Channel
+from notifications.content.catalogue import pins_of
+from notifications.content.context import Occasion
+from notifications.models.fields import new_id
+from notifications.models.lanes import lane_key
+from notifications.recipients.people import Directory, Person
+from notifications.routing.matching import Match, chosen
+from notifications.routing.rules import Rule
+from notifications.sql.deliveries import NewDelivery, NotificationRow
+from notifications.sql.events import Routed
+from notifications.states import Entrance, EventStatus, Status
+from tenants import jsontext
+
+
+@dataclass(slots=True)
+class Plan:
+    occasion: Occasion
+    version: int
+    now: datetime
+    matches: list[Match] = field(default_factory=list)
+    notifications: list[NotificationRow] = field(default_factory=list)
+    deliveries: list[NewDelivery] = field(default_factory=list)
+
+    def expand(self, directory: Directory) -> None:
+        for found in self.matches:
+            people = chosen(found, self.occasion, directory)
+            if found.matched:
+                self._follow(found, people, directory)
+
+    def verdict(self) -> Routed:
+        matched = [found for found in self.matches if found.matched]
+        if not matched:
+            status, reason = EventStatus.UNMATCHED, "no_rule"
+        else:
+            status, reason = EventStatus.ROUTED, "" if self.deliveries else matched[0].reason
+        decisions = [found.decision() for found in self.matches if found.rule.key or found.reason]
+        return Routed(self.occasion.row.id, status.value, reason, jsontext.dumps(decisions))
+
+    def _follow(self, found: Match, people: dict[str, Person], directory: Directory) -> None:
+        rule = found.rule
+        steps = [self._copy(rule, step) for step in rule.steps]
+        personal = [step for step in steps if step["channel"] not in DESTINATION_CHANNELS]
+        if len(personal) < len(steps):
+            notification = self._notify(rule, "", None)
+            for step in steps:
+                if step["channel"] in DESTINATION_CHANNELS:
+                    for config in self._destinations(step):
+                        address = config.destination if config else ""
+                        self._deliver(notification, rule, step, config, address)
+        if personal and not people:
+            found.reason, found.detail = "no_recipients", "There is nobody to notify."
+        for key, person in people.items() if personal else ():
+            notification = self._notify(rule, key, person.fields["id"])
+            said = {k: v for k, v in found.audience.people[key].items() if k != "id"}
+            for step in personal:
+                for placed, address in self._addresses(step, person, directory):
+                    row = self._deliver(notification, rule, placed, self._carrier(placed), address)
+                    row.person = jsontext.dumps(said)
+                    # What is due later is judged then: the person may have an address by that time.
+                    if row.due_at <= self.now and (no := person.refusal(row.channel, address)):
+                        row.status, row.ended_at = Status.SKIPPED.value, self.now
+                        row.reason, row.detail = no
+
+    def _copy(self, rule: Rule, step: dict[str, Any]) -> dict[str, Any]:
+        """The step as its deliveries keep it, so that later edits do not reach them."""
+        event = self.occasion.row
+        copy = dict(step)
+        if "template" in step:
+            copy |= pins_of(event.tenant_id, self.version).get(step["template"], {})
+        about = {"rule": rule.key, "category": rule.category, "required": rule.required}
+        return copy | {name: value for name, value in about.items() if value}
+
+    def _configs(self, step: dict[str, Any]) -> list[Config]:
+        event = self.occasion.row
+        return configs_of(event.tenant_id, self.version).for_message(
+            step["channel"], event.source, step.get("app", ""), step.get("config", "")
+        )
+
+    def _carrier(self, step: dict[str, Any]) -> Config | None:
+        return next(iter(self._configs(step)), None)
+
+    def _destinations(self, step: dict[str, Any]) -> Sequence[Config | None]:
+        event = self.occasion.row
+        if event.entrance == Entrance.STATUS:
+            subscribers = configs_of(event.tenant_id, self.version).subscribers
+            return [config for config in subscribers if event.type in config.status_events]
+        # With none, there is still a delivery, to fail where it can be seen and replayed.
+        return self._configs(step) or [None]
+
+    def _addresses(
+        self, step: dict[str, Any], person: Person, directory: Directory
+    ) -> Iterator[tuple[dict[str, Any], str]]:
+        if step["channel"] != Channel.PUSH:
+            yield step, person.address(step["channel"])
+            return
+        app = step.get("app", "")
+        devices = directory.devices(self.occasion.row.tenant_id, person.fields["id"])
+        devices = [device for device in devices if not app or device.app in ("", app)]
+        for device in devices:
+            yield {**step, "app": device.app or app}, device.token
+        if not devices:
+            yield step, ""
+
+    def _notify(self, rule: Rule, audience: str, recipient: str | None) -> NotificationRow:
+        event = self.occasion.row
+        row = NotificationRow(
+            new_id(),
+            event.tenant_id,
+            event.id,
+            rule.key,
+            audience,
+            recipient,
+            rule.category,
+            self.now,
+        )
+        self.notifications.append(row)
+        return row
+
+    def _deliver(
+        self,
+        notification: NotificationRow,
+        rule: Rule,
+        step: dict[str, Any],
+        config: Config | None,
+        address: str,
+    ) -> NewDelivery:
+        event, options = self.occasion.row, self.occasion.options
+        due_at = (event.send_at or event.created_at) + timedelta(seconds=step.get("delay", 0))
+        ttl = options.get("ttl", rule.ttl)
+        priority = options.get("priority", rule.priority)
+        # The clock that stamped the event may run ahead of the database's.
+        is_timed = event.send_at or "delay" in step
+        row = NewDelivery(
+            id=new_id(),
+            tenant_id=event.tenant_id,
+            event_id=event.id,
+            notification_id=notification.id,
+            recipient=notification.recipient,
+            person="{}",
+            channel=step["channel"],
+            address=address,
+            step=jsontext.dumps(step),
+            size=event.size,
+            lane_id=lane_key(event.tenant_id, step["channel"], config.id if config else None),
+            config=config.key if config else "",
+            pinned="config" in step,
+            priority=event.priority if priority is None else priority,
+            due_at=max(due_at, self.now) if is_timed else self.now,
+            expires_at=due_at + timedelta(seconds=ttl) if ttl else None,
+            created_at=self.now,
+        )
+        self.deliveries.append(row)
+        return row

@@ -1,0 +1,80 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from notifications.content.liquid import LiquidError, compile_condition, compile_value
+from notifications.intake.serializers import PriorityField
+from notifications.models import Rule
+from notifications.recipients.fields import EntryField, InlineRecipient, Listed
+from notifications.routing.audience import is_liquid
+from notifications.routing.steps import StepSerializer, check_references
+from tenants.api.fields import KeyField, SecondsField
+from tenants.api.serializers import Configuration, Whole
+from tenants.models import Tenant
+
+MOST_STEPS = 20
+
+
+class RuleEntryField(EntryField):
+    """An entry of a rule's `to`, which may take values from the event."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if is_liquid(data):
+            return self._compiled(data)
+        if not (isinstance(data, dict) and any(map(is_liquid, data.values()))):
+            return super().to_internal_value(data)
+        schema = InlineRecipient(context=self.context)
+        liquid = {
+            k: self._compiled(v) for k, v in data.items() if is_liquid(v) and k in schema.fields
+        }
+        plain = schema.to_internal_value({k: v for k, v in data.items() if k not in liquid})
+        return schema.validate({**plain, **liquid})
+
+    def _compiled(self, source: str) -> str:
+        try:
+            compile_value(source)
+        except LiquidError as error:
+            raise serializers.ValidationError(str(error), code=error.code) from None
+        return source
+
+
+class RuleSerializer(Configuration):
+    key = KeyField()
+    to = Listed(child=RuleEntryField(), required=False)
+    priority = PriorityField(required=False, allow_null=True)
+    ttl = SecondsField(required=False, allow_null=True)
+    steps = Whole(StepSerializer, many=True)
+
+    class Meta:
+        model = Rule
+        fields = (
+            "key", "event_type", "source", "condition", "to", "category", "required", "priority",
+            "ttl", "active", "steps", "created_at", "updated_at",
+        )  # fmt: skip
+
+    def validate_condition(self, source: str) -> str:
+        try:
+            if source:
+                compile_condition(source)
+        except LiquidError as error:
+            raise serializers.ValidationError(str(error), code=error.code) from None
+        return source
+
+    def validate_steps(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if not 1 <= len(steps) <= MOST_STEPS:
+            raise serializers.ValidationError(f"A rule has 1 to {MOST_STEPS} steps.")
+        return steps
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if self.current(attrs, "active"):
+            tenant = Tenant.objects.only("version").get(pk=self.context["tenant_id"])
+            for index, step in enumerate(self.current(attrs, "steps")):
+                try:
+                    check_references(step, tenant.pk, tenant.version)
+                except serializers.ValidationError as error:
+                    raise serializers.ValidationError({f"steps[{index}]": error.detail}) from None
+        return attrs
+
+    def remove(self, instance: Rule) -> None:
+        instance.active = False
+        instance.save()

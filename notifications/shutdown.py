@@ -1,0 +1,4 @@
+import threading
+
+# Set when the process is asked to stop. Drains then finish what is in flight, and start nothing.
+stopping = threading.Event()

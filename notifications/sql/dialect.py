@@ -1,0 +1,168 @@
+"""Batched reads and writes of plain rows, on PostgreSQL and on SQLite.
+
+Rows are msgspec Structs whose fields are named for their columns. SQLite has one writer at a
+time, so it needs no row locks.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, TypeVar, get_args
+from uuid import UUID
+
+import msgspec
+from django.db import connection, transaction
+from django.db.models import Model
+
+R = TypeVar("R", bound=msgspec.Struct)
+
+POSTGRES = connection.vendor == "postgresql"
+LOCK = "FOR UPDATE" if POSTGRES else ""
+LOCK_FREE = "FOR UPDATE SKIP LOCKED" if POSTGRES else ""
+GREATEST = "GREATEST" if POSTGRES else "MAX"
+LEAST = "LEAST" if POSTGRES else "MIN"
+
+# A queue's tables change faster than their statistics. Left to guess, the planner reads a whole
+# backlog to find its first hundred rows.
+_BEGIN = """SELECT clock_timestamp(), set_config('enable_seqscan', 'off', true),
+    set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true)"""
+# SQLite's own wait for its write lock sleeps in growing steps, and starves busy threads.
+_one_writer = threading.RLock()
+
+
+@contextmanager
+def writing(*, atomic: bool = True) -> Iterator[None]:
+    """A transaction. One statement on PostgreSQL needs none, which saves two round trips."""
+    if not POSTGRES:
+        with _one_writer, transaction.atomic():
+            yield
+    elif atomic:
+        with transaction.atomic():
+            yield
+    else:
+        yield
+
+
+@contextmanager
+def working() -> Iterator[datetime]:
+    """A transaction over the queue, with the time on the database's clock."""
+    with writing():
+        yield run(_BEGIN)[0][0] if POSTGRES else datetime.now(UTC)
+
+
+def lock_free_of(alias: str) -> str:
+    return f"FOR UPDATE OF {alias} SKIP LOCKED" if POSTGRES else ""
+
+
+def among(column: str, parameter: str) -> str:
+    """`column` is one of the list in `parameter`."""
+    if POSTGRES:
+        return f"{column} = ANY(%({parameter})s)"
+    return f"{column} IN (SELECT value FROM json_each(%({parameter})s))"
+
+
+def columns(row: type[msgspec.Struct], alias: str = "") -> str:
+    return ", ".join(f'{alias}"{name}"' for name in row.__struct_fields__)
+
+
+def run(sql: str, **params: Any) -> list[Any]:
+    if not POSTGRES:
+        params = {name: _to_sqlite(value) for name, value in params.items()}
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params or None)
+        return cursor.fetchall() if cursor.description else []
+
+
+def fetch(row: type[R], sql: str, **params: Any) -> list[R]:
+    found = run(sql, **params)
+    if not POSTGRES:
+        readers = _sqlite_readers(row)
+        found = [
+            [
+                v if v is None or read is None else read(v)
+                for read, v in zip(readers, values, strict=True)
+            ]
+            for values in found
+        ]
+    return [row(*values) for values in found]
+
+
+def fetch_each(row: type[R], sql: str, quotas: dict[Any, int], **params: Any) -> list[R]:
+    """Run a query once for each key, with `{key}` and `{quota}` filled in."""
+    if not quotas:
+        return []
+    if not POSTGRES:
+        sql = sql.format(key="%(key)s", quota="%(quota)s")
+        return [r for k, n in quotas.items() for r in fetch(row, sql, key=k, quota=n, **params)]
+    kind = "text" if isinstance(next(iter(quotas)), str) else "bigint"
+    sql = f"""SELECT found.*
+        FROM unnest(%(keys)s::{kind}[], %(quotas)s::int[]) AS asked(key, quota),
+        LATERAL ({sql.format(key="asked.key", quota="asked.quota")}) found"""
+    return fetch(row, sql, keys=list(quotas), quotas=list(quotas.values()), **params)
+
+
+def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "") -> int:
+    """Insert the rows in their order; answer how many were written."""
+    if not rows:
+        return 0
+    table, names = model._meta.db_table, columns(type(rows[0]))
+    if POSTGRES:
+        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+    else:
+        source = f"VALUES ({', '.join(['%s'] * len(rows[0].__struct_fields__))})"
+    return _write(f"INSERT INTO {table} AS old ({names}) {source} {conflict}", rows)
+
+
+def update(model: type[Model], rows: Sequence[msgspec.Struct], also: str = "") -> None:
+    """Update each row, found by its first field. `also` holds further assignments."""
+    if not rows:
+        return
+    table = model._meta.db_table
+    key, *names = rows[0].__struct_fields__
+    changes = ", ".join([*(f'"{name}" = new."{name}"' for name in names), *filter(None, [also])])
+    if POSTGRES:
+        source = f"json_populate_recordset(NULL::{table}, %s)"
+    else:
+        source = "(SELECT " + ", ".join(f'%s AS "{name}"' for name in (key, *names)) + ")"
+    _write(
+        f"UPDATE {table} AS old SET {changes} FROM {source} AS new WHERE old.{key} = new.{key}",
+        rows,
+    )
+
+
+def _write(sql: str, rows: Sequence[msgspec.Struct]) -> int:
+    with connection.cursor() as cursor:
+        if POSTGRES:
+            cursor.execute(sql, [msgspec.json.encode(rows).decode()])
+        else:
+            cursor.executemany(
+                sql, [list(map(_to_sqlite, msgspec.structs.astuple(r))) for r in rows]
+            )
+        written: int = cursor.rowcount
+    return written
+
+
+def _to_sqlite(value: Any) -> Any:
+    """Spell a value as Django's own fields do."""
+    kind = type(value)
+    if kind is UUID:
+        return value.hex
+    if kind is datetime:
+        return str(value.astimezone(UTC).replace(tzinfo=None))
+    if kind is list:
+        return msgspec.json.encode([_to_sqlite(item) for item in value]).decode()
+    return value
+
+
+def _read_time(value: Any) -> datetime:
+    naive = datetime.fromisoformat(value) if isinstance(value, str) else value
+    return naive.replace(tzinfo=UTC)
+
+
+@cache
+def _sqlite_readers(row: type[msgspec.Struct]) -> list[Callable[[Any], Any] | None]:
+    readers: dict[Any, Callable[[Any], Any]] = {UUID: UUID, datetime: _read_time, bool: bool}
+    kinds = [(get_args(field.type) or [field.type])[0] for field in msgspec.structs.fields(row)]
+    return [readers.get(kind) for kind in kinds]

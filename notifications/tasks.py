@@ -1,0 +1,74 @@
+"""The Celery tasks. A message carries nothing: each task asks the database what to do."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from celery import shared_task
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.utils import timezone
+
+from channels_app.messages import Channel
+from notifications.delivery import alerts, receipts, upkeep
+from notifications.delivery.courier import Courier
+from notifications.drains import Drain
+from notifications.intake.erasure import erase_spent
+from notifications.models import IdempotencyKey
+from notifications.routing.router import Router
+
+UPKEEP = "upkeep"
+DRAINS: list[Drain] = [Router(), *(Courier(channel.value) for channel in Channel)]
+QUEUES = [*(drain.queue for drain in DRAINS), UPKEEP]
+SCHEDULE: dict[str, Any] = {}
+
+
+def _drain_task(drain: Drain) -> Any:
+    def run() -> None:
+        drain.run()
+
+    # For infrastructure only. A provider's failure moves that one delivery's due time instead.
+    return shared_task(
+        name=drain.queue,
+        autoretry_for=(OperationalError, InterfaceError),
+        retry_backoff=True,
+        retry_backoff_max=30,
+        max_retries=8,
+    )(run)
+
+
+DRAIN_TASKS = {drain.queue: _drain_task(drain) for drain in DRAINS}
+
+
+def every(seconds: float) -> Callable[[Callable[[], None]], Any]:
+    """A periodic task. It must be safe to run twice at once, as it does with two beats."""
+
+    def schedule(work: Callable[[], None]) -> Any:
+        # Ticks that piled up while no worker ran are dropped.
+        options = {"queue": UPKEEP, "expires": max(seconds, 30)}
+        SCHEDULE[work.__name__] = {"task": work.__name__, "schedule": seconds, "options": options}
+        return shared_task(name=work.__name__)(work)
+
+    return schedule
+
+
+@every(1)
+def tick() -> None:
+    upkeep.ring_for_due_work()
+    upkeep.recover_leases()
+    receipts.apply_due()
+    erase_spent()
+
+
+@every(5)
+def sweep() -> None:
+    upkeep.end_expired()
+    alerts.mail_owners()
+
+
+@every(60)
+def tidy() -> None:
+    upkeep.repair_lanes()
+    upkeep.end_overheld()
+    forgettable = timezone.now() - timedelta(seconds=settings.TIDINGS_IDEMPOTENCY_SECONDS)
+    IdempotencyKey.objects.filter(created_at__lt=forgettable).delete()

@@ -1,0 +1,37 @@
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from notifications.content import views as content
+from notifications.delivery import callbacks, trial
+from notifications.delivery import views as delivery
+from notifications.intake import history, ingest, sources, sources_ingest
+from notifications.intake import views as intake
+from notifications.recipients import views as recipients
+from notifications.routing import views as routing
+from tenants.urls import SHARED, TENANT
+
+router = SimpleRouter(trailing_slash=False)
+for prefix, view in {
+    f"{TENANT}/events": history.EventsView,
+    f"{TENANT}/deliveries": delivery.DeliveriesView,
+    f"{TENANT}/rules": routing.RulesView,
+    f"{TENANT}/sources": sources.SourcesView,
+    f"{TENANT}/templates": content.TemplatesView,
+    f"{TENANT}/channel-configs": trial.ChannelConfigsView,
+    f"{TENANT}/recipients": recipients.RecipientsView,
+    f"{TENANT}/recipients/(?P<id>[^/]+)/devices": recipients.DevicesView,
+    f"{TENANT}/suppressions": recipients.SuppressionsView,
+    f"{SHARED}/templates": content.SharedTemplatesView,
+    f"{SHARED}/channel-configs": trial.SharedChannelConfigsView,
+}.items():
+    router.register(prefix, view, basename=view.__name__)
+
+urlpatterns = [
+    path("api/v1/tenants/<slug:slug>/events/batch", intake.BatchView.as_view({"post": "batch"})),
+    path("api/v1/tenants/<slug:slug>/send", intake.SendView.as_view({"post": "send"})),
+    path("webhooks/<slug:slug>/ingest", ingest.IngestView.as_view()),
+    path("webhooks/<slug:slug>/ingest/<str:key>", sources_ingest.SourceIngestView.as_view()),
+    *router.urls,
+    path("webhooks/<slug:slug>/events", history.IngestedView.as_view({"get": "list"})),
+    path("callbacks/<uuid:callback_id>", callbacks.callback),
+]

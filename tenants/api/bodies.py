@@ -1,0 +1,77 @@
+"""Request and response bodies: JSON, within the limits."""
+
+import json
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.http import HttpRequest
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.parsers import BaseParser
+from rest_framework.renderers import BaseRenderer
+
+from tenants import jsontext
+from tenants.api.problems import Problem, too_large
+
+
+def read_body(request: HttpRequest, limit: int) -> bytes:
+    if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+        raise too_large("The body", limit)
+    return request.body
+
+
+def read_json(body: bytes) -> tuple[Any, str]:
+    """The value that the body holds, and its text."""
+    limit = settings.TIDINGS_MAX_JSON_DEPTH
+    try:
+        text = body.decode(json.detect_encoding(body))
+        value = jsontext.loads(text)
+        too_deep = text.count("{") + text.count("[") > limit and _deeper_than(value, limit)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Problem(400, "invalid_json", f"The body is not valid JSON: {error}") from None
+    except RecursionError:
+        too_deep = True
+    if too_deep:
+        raise Problem(400, "too_deep", f"The JSON is nested past the limit of {limit} levels.")
+    return value, text
+
+
+def _deeper_than(value: Any, limit: int) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(limit):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if type(outer) is dict else outer)
+            if type(inner) is dict or type(inner) is list
+        ]
+    return bool(level)
+
+
+class JsonParser(BaseParser):
+    media_type = "application/json"
+
+    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+        request = parser_context["request"]._request
+        return read_json(read_body(request, settings.TIDINGS_MAX_REQUEST_BYTES))[0]
+
+
+class JsonRenderer(BaseRenderer):
+    media_type = "application/json"
+    format = "json"
+    charset = None
+
+    def render(
+        self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None
+    ) -> bytes:
+        return b"" if data is None else jsontext.encode(data)
+
+
+class AlwaysJson(BaseContentNegotiation):
+    """There is one format, so a missing or careless Content-Type or Accept header is no error."""
+
+    def select_parser(self, request: Any, parsers: Any) -> Any:
+        return parsers[0]
+
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type

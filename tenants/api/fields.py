@@ -1,0 +1,66 @@
+"""Fields that tenants, recipients and templates share."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
+from rest_framework import serializers
+
+from tenants.api.serializers import Whole
+
+TEN_YEARS = 10 * 366 * 24 * 3600
+
+
+class KeyField(serializers.RegexField):
+    def __init__(self, **options: Any) -> None:
+        message = "Use letters, digits, '.', '_' and '-', starting with a letter or digit."
+        super().__init__(
+            r"^[A-Za-z0-9][A-Za-z0-9._-]*\Z",
+            max_length=100,
+            error_messages={"invalid": message},
+            **options,
+        )
+
+
+class SecondsField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 1, "max_value": TEN_YEARS, **options})
+
+
+class LocaleField(serializers.RegexField):
+    """A language tag, in its usual spelling: `pt_br` becomes `pt-BR`."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z",
+            max_length=35,
+            error_messages={"invalid": "Not a language tag such as en or pt-BR."},
+            **options,
+        )
+
+    def to_internal_value(self, data: Any) -> str:
+        language, *rest = super().to_internal_value(data).replace("_", "-").lower().split("-")
+        spelled = [{2: part.upper(), 4: part.title()}.get(len(part), part) for part in rest]
+        return "-".join([language, *spelled])
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+class TimezoneField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return _zones()[super().to_internal_value(data).lower()]
+        except KeyError:
+            raise serializers.ValidationError("Not a time zone such as Europe/Paris.") from None
+
+
+class WholeSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-call]
+    target_class = Whole
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> Any:
+        schema = auto_schema.resolve_serializer(self.target.schema(), direction).ref
+        return {"type": "array", "items": schema} if self.target.many else schema

@@ -1,0 +1,51 @@
+"""What the OpenAPI document needs beyond drf-spectacular's defaults."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers
+
+
+class FieldErrorSerializer(serializers.Serializer[Any]):
+    field = serializers.CharField()
+    message = serializers.CharField()
+
+
+class ProblemSerializer(serializers.Serializer[Any]):
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    errors = FieldErrorSerializer(many=True, required=False)  # type: ignore[assignment]
+
+
+class Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "tenants.api.authentication.BearerAuthentication"
+    name = "bearer"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            problem = self.resolve_serializer(ProblemSerializer(), "response").ref
+            operation["responses"]["default"] = {
+                "description": "A problem document (RFC 9457).",
+                "content": {"application/problem+json": {"schema": problem}},
+            }
+        return operation
+
+    def get_override_parameters(self) -> list[Any]:
+        selection = getattr(self.view, "selection", None)
+        is_list = getattr(self.view, "action", None) == "list"
+        return [selection] if is_list and selection and selection._declared_fields else []
+
+    def get_tags(self) -> list[str]:
+        words = [word for word in self.path.split("/") if word and not word.startswith("{")]
+        words = [word for word in words if word not in ("api", "v1")]
+        return [words[1] if words[0] == "tenants" and len(words) > 1 else words[0]]

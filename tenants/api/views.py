@@ -1,0 +1,109 @@
+"""The bases of every API view: a view sees one tenant, and only within the caller's rights."""
+
+from typing import Any, ClassVar
+
+from django.db.models import QuerySet
+from rest_framework import exceptions, mixins
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from tenants import writes
+from tenants.access import Right, TenantRef
+from tenants.api.problems import Problem
+from tenants.api.serializers import Strict
+from tenants.profile import Profile, profile_of
+
+
+def refuse_suspended(tenant: TenantRef) -> None:
+    if tenant.suspended:
+        raise Problem(403, "tenant_suspended", "This tenant is suspended.")
+
+
+class TenantView(GenericViewSet[Any]):
+    """Under /tenants/{slug}; or, with no slug in its route, about the operator's shared things."""
+
+    # The right that an action needs, where it is not READ to look and EDIT to change.
+    needs: ClassVar[dict[str, Right]] = {}
+    # The filters of its list.
+    selection: ClassVar[type[Strict]] = Strict
+    tenant: TenantRef
+    tenant_id: int | None = None
+    detail = False
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if any("\0" in str(part) for part in kwargs.values()):
+            raise exceptions.NotFound
+        rights = self.enter(request.user, kwargs.get("slug"))
+        usual = Right.READ if request.method in SAFE_METHODS else Right.EDIT
+        if not self.needs.get(self.action, usual) & rights:
+            raise exceptions.PermissionDenied("Your key's scope or your role does not allow this.")
+
+    def enter(self, caller: Any, slug: str | None) -> Right:
+        rights: Right
+        if slug is None:
+            if not caller.is_operator:
+                raise exceptions.PermissionDenied("Only an operator may do this.")
+            rights = caller.rights
+            return rights
+        entered = caller.enter(slug)
+        if entered is None:
+            raise exceptions.NotFound
+        self.tenant, rights = entered
+        self.tenant_id = self.tenant.id
+        # An operator may still look at a suspended tenant and mend it, but not send for it.
+        if not caller.is_operator or self.needs.get(self.action) is Right.SEND:
+            refuse_suspended(self.tenant)
+        return rights
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return super().get_queryset().filter(tenant_id=self.tenant_id)
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        context = {**super().get_serializer_context(), "tenant_id": self.tenant_id}
+        if self.tenant_id is not None:
+            context["phone_region"] = self.profile.phone_region
+        return context
+
+    @property
+    def profile(self) -> Profile:
+        return profile_of(self.tenant.id, self.tenant.version)
+
+    @property
+    def author(self) -> writes.Author:
+        return writes.Author(self.request.user.name, self.tenant_id)  # type: ignore[union-attr]
+
+    def read(self, schema: Any) -> Any:
+        """The request's body, validated by a serializer class."""
+        serializer = schema(data=self.request.data, context=self.get_serializer_context())
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def switch(self, action: str, **values: Any) -> Response:
+        instance = self.get_object()
+        writes.switch(instance, self.author, action, **values)
+        return Response(self.get_serializer(instance).data)
+
+
+class ReadView(mixins.ListModelMixin, mixins.RetrieveModelMixin, TenantView):
+    pass
+
+
+class ConfigurationView(ReadView):
+    """Create, read, patch and delete, each through the model's one write function."""
+
+    lookup_field = "key"
+    lookup_value_regex = "[^/]+"
+
+    def create(self, request: Request, **_: Any) -> Response:
+        return Response(writes.save(self.get_serializer(data=request.data), self.author).data, 201)
+
+    def partial_update(self, request: Request, **_: Any) -> Response:
+        serializer = self.get_serializer(self.get_object(), data=request.data, partial=True)
+        return Response(writes.save(serializer, self.author).data)
+
+    def destroy(self, request: Request, **_: Any) -> Response:
+        writes.remove(self.get_serializer(self.get_object()), self.author)
+        return Response(status=204)

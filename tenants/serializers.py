@@ -1,0 +1,131 @@
+"""The schemas of tenants, members and API keys."""
+
+from typing import Any
+
+import phonenumbers
+from django.utils import timezone
+from rest_framework import serializers
+from rest_framework.validators import UniqueValidator
+
+from tenants.api.fields import LocaleField, TimezoneField
+from tenants.api.problems import Problem
+from tenants.api.serializers import Configuration, Strict, Whole
+from tenants.models import ApiKey, Member, Role, Tenant, User
+
+
+class BrandingSerializer(Strict):
+    logo_url = serializers.RegexField(r"^https?://\S+\Z", max_length=2000, required=False)
+    color = serializers.RegexField(r"^#([0-9A-Fa-f]{3}){1,2}\Z", required=False)
+    footer = serializers.CharField(max_length=2000, required=False)
+
+
+class TenantSerializer(Configuration):
+    fixed = ("slug",)
+    slug = serializers.RegexField(
+        r"^[a-z0-9][a-z0-9_-]*\Z",
+        max_length=63,
+        error_messages={"invalid": "Use lower-case letters, digits, '-' and '_'."},
+        validators=[UniqueValidator(Tenant.objects.all(), "This slug is already in use.")],
+    )
+    locale = LocaleField(required=False)
+    timezone = TimezoneField(required=False)
+    branding = Whole(BrandingSerializer, required=False)
+    test_allow = serializers.ListField(
+        child=serializers.CharField(max_length=320), max_length=1000, required=False
+    )
+
+    class Meta:
+        model = Tenant
+        fields = (
+            "slug", "name", "locale", "timezone", "phone_region", "branding", "test_mode",
+            "test_allow", "suspended", "created_at",
+        )  # fmt: skip
+        read_only_fields = ("suspended",)
+
+    def validate_phone_region(self, region: str) -> str:
+        if region and region.upper() not in phonenumbers.SUPPORTED_REGIONS:
+            raise serializers.ValidationError("Not a two-letter country code such as US or SA.")
+        return region.upper()
+
+    def create(self, validated_data: Any) -> Tenant:
+        return Tenant.objects.create(**{"name": validated_data["slug"], **validated_data})
+
+
+class NewTenantSerializer(TenantSerializer):
+    """A tenant with its first key and its ingest secret, which are shown only this once."""
+
+    api_key = serializers.CharField(read_only=True)
+    ingest_secret = serializers.CharField(read_only=True)
+
+    class Meta(TenantSerializer.Meta):
+        fields = (*TenantSerializer.Meta.fields, "api_key", "ingest_secret")  # type: ignore[assignment]
+
+    def create(self, validated_data: Any) -> Tenant:
+        tenant: Any = super().create(validated_data)
+        keys = ApiKeySerializer(context={"tenant_id": tenant.pk})
+        tenant.api_key = keys.create({"name": "First key"}).token
+        return tenant  # type: ignore[no-any-return]
+
+
+class IngestSecretSerializer(serializers.Serializer[Tenant]):
+    ingest_secret = serializers.CharField()
+
+
+class ApiKeySerializer(Configuration):
+    fixed = ("scope",)
+    key = serializers.CharField(
+        source="token", read_only=True, allow_null=True, help_text="Shown only on creation."
+    )
+
+    class Meta:
+        model = ApiKey
+        fields = ("id", "name", "scope", "prefix", "key", "created_at", "revoked_at")
+
+    def create(self, validated_data: Any) -> ApiKey:
+        key = ApiKey(tenant_id=self.tenant_id, **validated_data)
+        key.generate()
+        key.save()
+        return key
+
+    def remove(self, instance: ApiKey) -> None:
+        instance.revoked_at = instance.revoked_at or timezone.now()
+        instance.save()
+
+
+class MemberSerializer(Configuration):
+    fixed = ()
+    email = serializers.EmailField(source="user.email", max_length=254)
+    name = serializers.CharField(source="user.name", read_only=True)
+
+    class Meta:
+        model = Member
+        fields = ("id", "email", "name", "role", "created_at")
+
+    def validate_email(self, email: str) -> str:
+        email = email.lower()
+        if self.instance:
+            if email != self.instance.user.email:
+                raise serializers.ValidationError("This cannot be changed.")
+        elif Member.objects.filter(tenant_id=self.tenant_id, user__email=email).exists():
+            raise serializers.ValidationError("This person is already a member.", code="unique")
+        return email
+
+    def create(self, validated_data: Any) -> Any:
+        email = validated_data["user"]["email"]
+        user = User.objects.filter(email=email).first() or User.objects.create_user(email)
+        return super().create({**validated_data, "user": user})
+
+    def update(self, instance: Member, validated_data: Any) -> Any:
+        validated_data.pop("user", None)
+        if self.current(validated_data, "role") != Role.OWNER:
+            self._keep_an_owner(instance)
+        return super().update(instance, validated_data)
+
+    def remove(self, instance: Member) -> None:
+        self._keep_an_owner(instance)
+        instance.delete()
+
+    def _keep_an_owner(self, member: Member) -> None:
+        owners = Member.objects.filter(tenant_id=member.tenant_id, role=Role.OWNER)
+        if list(owners[:2]) == [member]:
+            raise Problem(409, "last_owner", "Make someone else an owner first.")

@@ -1,0 +1,83 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tenants import serializers, writes
+from tenants.access import Right
+from tenants.api.views import ConfigurationView, ReadView
+from tenants.models import ApiKey, Member, Tenant
+from tenants.models.tenants import new_secret
+
+OWNERS_ONLY = dict.fromkeys(("create", "partial_update", "destroy"), Right.OWN)
+
+
+class TenantsView(ReadView):
+    queryset = Tenant.objects.all()
+    serializer_class = serializers.TenantSerializer
+    lookup_field = "slug"
+    needs = {
+        **dict.fromkeys(("create", "suspend", "resume"), Right.OPERATE),
+        **dict.fromkeys(("partial_update", "ingest_secret"), Right.OWN),
+    }
+
+    def enter(self, caller: Any, slug: str | None) -> Right:
+        if self.action == "list" and not caller.is_operator:
+            slug = caller.tenant.slug
+        return super().enter(caller, slug)
+
+    def get_queryset(self) -> QuerySet[Tenant]:
+        everyone = Tenant.objects.all()
+        return everyone if self.tenant_id is None else everyone.filter(pk=self.tenant_id)
+
+    @extend_schema(
+        request=serializers.TenantSerializer, responses={201: serializers.NewTenantSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        serializer = serializers.NewTenantSerializer(data=request.data)
+        return Response(writes.save(serializer, self.author).data, 201)
+
+    def partial_update(self, request: Request, slug: str) -> Response:
+        serializer = self.get_serializer(self.get_object(), data=request.data, partial=True)
+        return Response(writes.save(serializer, self.author).data)
+
+    @extend_schema(request=None)
+    @action(["PATCH"], detail=True)
+    def suspend(self, request: Request, slug: str) -> Response:
+        """Refuse the tenant's calls, and hold its pending deliveries."""
+        return self.switch("suspended", suspended=True)
+
+    @extend_schema(request=None)
+    @action(["PATCH"], detail=True)
+    def resume(self, request: Request, slug: str) -> Response:
+        return self.switch("resumed", suspended=False)
+
+    @extend_schema(request=None)
+    @action(
+        ["POST"],
+        detail=True,
+        url_path="ingest-secret",
+        serializer_class=serializers.IngestSecretSerializer,
+    )
+    def ingest_secret(self, request: Request, slug: str) -> Response:
+        """Replace the ingest secret, and show the new one this once."""
+        return self.switch("changed", ingest_secret=new_secret())
+
+
+class MembersView(ConfigurationView):
+    queryset = Member.objects.select_related("user")
+    serializer_class = serializers.MemberSerializer
+    lookup_field = "id"
+    needs = OWNERS_ONLY
+
+
+class ApiKeysView(ConfigurationView):
+    """DELETE revokes a key."""
+
+    queryset = ApiKey.objects.all()
+    serializer_class = serializers.ApiKeySerializer
+    lookup_field = "id"
+    needs = OWNERS_ONLY

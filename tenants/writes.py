@@ -1,0 +1,80 @@
+"""Every change of configuration passes here: it is validated, audited, and bumps the version."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import models, transaction
+from rest_framework.exceptions import NotFound
+
+from tenants.api.serializers import Configuration
+from tenants.models import AuditEntry, Tenant
+from tenants.models.tenants import new_version
+
+S = TypeVar("S", bound=Configuration)
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """Who makes a change, and in which tenant; None for what the operator shares."""
+
+    name: str
+    tenant_id: int | None
+
+
+@contextmanager
+def changing(tenant_id: int | None) -> Iterator[None]:
+    """Bump the version first: its row lock puts a tenant's writes in single file."""
+    tenants = Tenant.objects.all() if tenant_id is None else Tenant.objects.filter(pk=tenant_id)
+    with transaction.atomic():
+        tenants.update(version=new_version())
+        yield
+
+
+def save(serializer: S, author: Author) -> S:
+    existing = serializer.instance
+    # A new tenant is in nobody's cache.
+    is_new_tenant = existing is None and serializer.Meta.model is Tenant
+    with transaction.atomic() if is_new_tenant else changing(author.tenant_id):
+        if existing is not None:
+            _reload(existing)
+        serializer.is_valid(raise_exception=True)
+        fields = sorted(serializer.validated_data)
+        audit(author, "created" if existing is None else "changed", serializer.save(), fields)
+    return serializer
+
+
+def remove(serializer: Configuration, author: Author) -> None:
+    instance: Any = serializer.instance
+    with changing(author.tenant_id):
+        _reload(instance)
+        audit(author, "removed", instance)
+        serializer.remove(instance)
+
+
+def switch(instance: models.Model, author: Author, action: str, **values: Any) -> None:
+    """Set fields that no serializer takes, such as `suspended` or `paused`."""
+    with changing(author.tenant_id):
+        type(instance)._default_manager.filter(pk=instance.pk).update(**values)
+        _reload(instance)
+        audit(author, action, instance, sorted(values))
+
+
+def audit(author: Author, action: str, subject: models.Model, fields: Any = ()) -> None:
+    AuditEntry.objects.create(
+        tenant_id=subject.pk if isinstance(subject, Tenant) else author.tenant_id,
+        actor=author.name,
+        action=action,
+        kind=str(subject._meta.verbose_name),
+        subject=str(subject)[:300],
+        fields=list(fields),
+    )
+
+
+def _reload(instance: models.Model) -> None:
+    try:
+        instance.refresh_from_db()
+    except ObjectDoesNotExist:
+        raise NotFound from None
