@@ -57,6 +57,7 @@ class Install:
         self.client = Client(self.url)
         self.env = outside_environment() | {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
+            "PYTHONDONTWRITEBYTECODE": "",  # Compiling everything anew slows each start.
             "TIDINGS_ALLOWED_NETWORKS": LOOPBACK,
             "TIDINGS_DATA_DIR": str(self.data_dir),
         }
