@@ -5,13 +5,14 @@ replaced with ours, which are guarded and capped, ignore proxies and never repea
 """
 
 import asyncio
+import time
 from collections.abc import Mapping
 from contextvars import ContextVar
 from types import SimpleNamespace
 from typing import Any
 from uuid import uuid4
 
-import firebase_admin
+import firebase_admin  # type: ignore[import-untyped]
 import httpx
 from firebase_admin import credentials, exceptions, messaging
 from google.auth.exceptions import RefreshError
@@ -28,6 +29,7 @@ from channels_app.http import Client, Reply, Request, status_error
 from channels_app.messages import Exchange, Message, Receipt
 
 QUOTA_WAIT_SECONDS = 60.0
+MAX_TTL_SECONDS = 28 * 24 * 3600
 
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
 
@@ -80,9 +82,6 @@ class _Transport:
             raise Temporary("The token endpoint answered without an access token.") from None
         return str(self._credential.token)
 
-    async def aclose(self) -> None:
-        """The connections are the provider's, which closes them."""
-
 
 def _token_error(reply: Reply) -> SendError:
     said = reply.json()
@@ -92,8 +91,19 @@ def _token_error(reply: Reply) -> SendError:
     return BadConfig(f"Google refused the service account: {detail}")
 
 
+class _Service(messaging._MessagingService):
+    """The SDK has no public way to set a URL or client, and making its own reads proxy settings."""
+
+    def __init__(self, url: str, transport: _Transport) -> None:
+        self._fcm_url, self._async_client = url, transport
+        self._fcm_headers = {"X-GOOG-API-FORMAT-VERSION": "2"}
+
+    def close(self) -> None:
+        """The connections are the provider's, which closes them."""
+
+
 class Firebase:
-    """Making one and closing it both block."""
+    """Making one blocks, to check the key."""
 
     def __init__(self, service_account: Mapping[str, str], base_url: str, http: Client) -> None:
         project = service_account["project_id"]
@@ -101,14 +111,13 @@ class Firebase:
         # With no options the SDK would read the host's FIREBASE_CONFIG.
         options = {"projectId": project}
         self._app = firebase_admin.initialize_app(certificate, options, f"tidings-{uuid4()}")
-        # The SDK has no public way to set either.
-        service = messaging._get_messaging_service(self._app)
-        service._fcm_url = f"{base_url}/v1/projects/{project}/messages:send"
-        service._async_client = _Transport(http, certificate.get_credential())
+        url = f"{base_url}/v1/projects/{project}/messages:send"
+        service = _Service(url, _Transport(http, certificate.get_credential()))
+        self._app._get_service(messaging._MESSAGING_ATTRIBUTE, lambda _: service)
 
     async def send(self, message: Message, data: dict[str, str], exchange: Exchange) -> Receipt:
         shown = messaging.Notification(message.subject or None, message.text or None)
-        push = messaging.Message(data, shown)
+        push = messaging.Message(data, shown, **_expiry(message))
         # As an argument it warns, in favour of installation ids. Devices register tokens.
         push.token = message.address
         _exchange.set(exchange)
@@ -126,6 +135,19 @@ class Firebase:
 
     def close(self) -> None:
         firebase_admin.delete_app(self._app)
+
+
+def _expiry(message: Message) -> dict[str, Any]:
+    """Otherwise FCM keeps a push for a device that is off for four weeks."""
+    if message.expires_at is None:
+        return {}
+    now = int(time.time())
+    ttl = min(max(int(message.expires_at.timestamp()) - now, 0), MAX_TTL_SECONDS)
+    return {
+        "android": messaging.AndroidConfig(ttl=ttl),
+        "apns": messaging.APNSConfig(headers={"apns-expiration": str(now + ttl)}),
+        "webpush": messaging.WebpushConfig(headers={"TTL": str(ttl)}),
+    }
 
 
 def _explain(error: exceptions.FirebaseError) -> SendError:

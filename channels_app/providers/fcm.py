@@ -111,4 +111,4 @@ class Fcm(Provider):
     async def close(self) -> None:
         await self._http.close()
         if self._firebase:
-            await asyncio.to_thread((await self._firebase).close)
+            (await self._firebase).close()

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from queue import SimpleQueue
 
 import firebase_admin
@@ -59,6 +60,18 @@ def test_reserved_keys_are_renamed_and_overwrite_nothing(sender, fcm):
         "data_gcm": "d",
         "fromage": "e",
     }
+
+
+def test_a_push_expires_at_fcm_when_its_delivery_does(sender, fcm):
+    account, expiry = fcm.account(), datetime.now(UTC) + timedelta(minutes=10)
+
+    sender.send(account, fcm.message(expires_at=expiry))
+    sender.send(account, fcm.message(expires_at=expiry + timedelta(days=99)))
+
+    soon, late = fcm.pushes
+    assert soon["apns"]["headers"] == {"apns-expiration": str(int(expiry.timestamp()))}
+    assert 540 < int(soon["webpush"]["headers"]["TTL"]) <= 600
+    assert late["android"] == {"ttl": "2419200s"}
 
 
 def test_data_that_is_not_an_object_is_left_out(sender, fcm):
@@ -177,6 +190,7 @@ def test_proxy_variables_are_ignored(sender, fcm, monkeypatch):
         monkeypatch.delenv("NO_PROXY", raising=False)
         monkeypatch.delenv("no_proxy", raising=False)
         monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("all_proxy", proxy.url.replace("http", "socks5"))
 
         assert sender.send(fcm.account(), fcm.message()).error is None
         assert proxy.requests == []
