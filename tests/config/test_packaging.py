@@ -1,7 +1,9 @@
 import json
 import re
 import tomllib
+from importlib.metadata import packages_distributions
 
+import grimp
 import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -37,6 +39,18 @@ def test_every_requirement_is_pinned_and_tested_at_the_version_that_ships():
     assert requirements("base.in").keys() <= base.keys(), "Run `make pins`."
     assert requirements("dev.in").keys() <= dev.keys(), "Run `make pins`."
     assert base.items() <= dev.items()
+
+
+def test_every_library_that_the_code_imports_ships_with_it():
+    ours = tomllib.loads(read("pyproject.toml"))["tool"]["importlinter"]["root_packages"]
+    graph = grimp.build_graph(
+        *ours, include_external_packages=True, exclude_type_checking_imports=True, cache_dir=None
+    )
+    shipped, providers = requirements("base.txt").keys(), packages_distributions()
+    libraries = (graph.modules & providers.keys()) - set(ours)
+    assert "django" in libraries
+    missing = {name for name in libraries if not shipped & map(canonicalize_name, providers[name])}
+    assert missing == set(), "Add them to requirements/base.in."
 
 
 def test_every_variable_in_the_settings_is_documented():
