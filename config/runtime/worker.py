@@ -1,7 +1,5 @@
 """A Celery worker on a thread pool."""
 
-from typing import Any
-
 from celery.worker import state
 
 from config.celery import app
@@ -13,7 +11,7 @@ SPARE_THREADS = 4
 
 class Worker:
     def __init__(self, queues: list[str]) -> None:
-        self.controller: Any = app.WorkController(
+        self.controller = app.WorkController(
             pool_cls="threads",
             concurrency=len(queues) + SPARE_THREADS,
             queues=queues,
@@ -21,9 +19,9 @@ class Worker:
             without_mingle=True,
             without_heartbeat=True,
         )
-        if self.controller.use_eventloop:
+        if self.controller.should_use_eventloop():
             # An idle consumer sleeps until its next timer, and only then sees a request to stop.
-            self.controller.timer.call_repeatedly(0.5, lambda: None)
+            self.controller.timer.call_repeatedly(0.5, lambda: None)  # type: ignore[union-attr]
 
     def run(self) -> None:
         self.controller.start()
