@@ -16,10 +16,12 @@ from notifications.drains import Drain
 from notifications.intake.erasure import erase_spent
 from notifications.models import IdempotencyKey
 from notifications.routing.router import Router
+from notifications.whatsapp.poll import Poller
 
 UPKEEP = "upkeep"
 DRAINS: list[Drain] = [Router(), *(Courier(channel.value) for channel in Channel)]
 QUEUES = [*(drain.queue for drain in DRAINS), UPKEEP]
+POLLER = Poller()
 SCHEDULE: dict[str, Any] = {}
 
 
@@ -64,6 +66,11 @@ def tick() -> None:
 def sweep() -> None:
     upkeep.end_expired()
     alerts.mail_owners()
+
+
+@every(min(settings.TIDINGS_WHATSAPP_POLL_SECONDS, 5))
+def poll_whatsapp() -> None:
+    POLLER.run()
 
 
 @every(60)

@@ -8,6 +8,7 @@ from notifications.intake import history, ingest, sources, sources_ingest
 from notifications.intake import views as intake
 from notifications.recipients import views as recipients
 from notifications.routing import views as routing
+from notifications.whatsapp import views as whatsapp
 from tenants.urls import SHARED, TENANT
 
 router = SimpleRouter(trailing_slash=False)
@@ -21,6 +22,8 @@ for prefix, view in {
     f"{TENANT}/recipients": recipients.RecipientsView,
     f"{TENANT}/recipients/(?P<id>[^/]+)/devices": recipients.DevicesView,
     f"{TENANT}/suppressions": recipients.SuppressionsView,
+    f"{TENANT}/whatsapp-templates": whatsapp.WhatsAppTemplatesView,
+    f"{SHARED}/whatsapp-templates": whatsapp.SharedWhatsAppTemplatesView,
     f"{SHARED}/templates": content.SharedTemplatesView,
     f"{SHARED}/channel-configs": trial.SharedChannelConfigsView,
 }.items():

@@ -65,6 +65,8 @@ class Listed:
 class TemplateManager:
     """Mixed into a provider. Each method raises a SendError; BadContent is a refusal."""
 
+    # The setting that says whose templates these are. Approvals do not outlive its value.
+    account_setting: ClassVar[str]
     # Whether a send names its template by the provider's id rather than by name.
     sends_by_id: ClassVar[bool] = False
 

@@ -6,11 +6,9 @@ from notifications.content.liquid import LiquidError, compile_template
 from notifications.intake.serializers import ContentSerializer, TextField
 from notifications.models import Rule, Template, TemplateVersion
 from notifications.models.fields import new_id
-from tenants.api.fields import KeyField, LocaleField
+from tenants.api.fields import KeyField, LocaleField, LocalesField
 from tenants.api.problems import Problem
 from tenants.api.serializers import Configuration, Shared, Whole
-
-MOST_LOCALES = 200
 
 
 class LiquidField(TextField):
@@ -33,35 +31,11 @@ class TemplateContentSerializer(ContentSerializer):
     url = LiquidField()
 
 
-class LocalesField(serializers.DictField):
-    child = Whole(TemplateContentSerializer)
-
-    def to_internal_value(self, data: Any) -> dict[str, Any]:
-        if isinstance(data, dict) and len(data) > MOST_LOCALES:
-            raise serializers.ValidationError(f"The limit is {MOST_LOCALES} locales.")
-        return super().to_internal_value(self._with_locale_keys(data))
-
-    def _with_locale_keys(self, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        spelled = {}
-        for name, content in data.items():
-            try:
-                locale = LocaleField().run_validation(name)
-            except serializers.ValidationError:
-                message = 'Not a language tag. Content goes under one, as in {"en": {"text": "…"}}.'
-                raise serializers.ValidationError({name: message}) from None
-            if locale in spelled:
-                raise serializers.ValidationError({name: f"{locale} is given twice."})
-            spelled[locale] = content
-        return spelled
-
-
 class TemplateSerializer(Configuration):
     key = KeyField()
     layout = KeyField(required=False, allow_null=True)
     default_locale = LocaleField(required=False)
-    content = LocalesField(allow_empty=False)
+    content = LocalesField(child=Whole(TemplateContentSerializer), allow_empty=False)
 
     class Meta:
         model = Template
@@ -122,7 +96,7 @@ class SharedTemplateSerializer(Shared, TemplateSerializer):
 
 
 class TemplateVersionSerializer(serializers.ModelSerializer[TemplateVersion]):
-    content = LocalesField()
+    content = LocalesField(child=Whole(TemplateContentSerializer))
 
     class Meta:
         model = TemplateVersion

@@ -14,6 +14,7 @@ from channels_app.sender import sender
 from notifications.delivery import receipts
 from notifications.models import Delivery, Suppression
 from notifications.recipients import suppressions
+from notifications.whatsapp.waiting import hear_verdicts
 from tenants.api import problems
 from tenants.api.bodies import read_body
 
@@ -47,6 +48,7 @@ def callback(request: HttpRequest, callback_id: UUID) -> HttpResponse:
 def _act_on(heard: Heard, config: ChannelConfig) -> None:
     if heard.receipts:
         receipts.apply_due(receipts.store(config, heard.receipts))
+    hear_verdicts(config, heard.templates)
     for address in heard.stopped:
         for tenant_id in _tenants_concerned(config, address):
             suppressions.suppress(tenant_id, config.channel, address, STOP, "They replied STOP.")

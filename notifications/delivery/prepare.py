@@ -27,6 +27,7 @@ from notifications.recipients.suppressions import Suppressed
 from notifications.sql import events
 from notifications.sql.deliveries import Claimed
 from notifications.states import Entrance, Status
+from notifications.whatsapp import compose
 from tenants import jsontext
 from tenants.profile import Profile, profile_of
 
@@ -98,7 +99,8 @@ class Batch:
                 continue
             began = time.thread_time()
             message = self._guarded(job)
-            if (took := time.thread_time() - began) > SLOW_SECONDS and job.step.get("template"):
+            renders = job.step.get("template") or job.step.get("whatsapp_template")
+            if (took := time.thread_time() - began) > SLOW_SECONDS and renders:
                 job.result.yields = took * GIVE_WAY
                 slow.add(job.turn)
             yield job.result, message
@@ -125,10 +127,11 @@ class Batch:
         captured = _is_captured(job.occasion.profile, row.address)
         if row.channel != Channel.IN_APP and not _placed(job, configs, captured):
             return None
-        content: dict[str, Any] = content_of(
-            job.step, job.occasion, job.person and job.person.fields
-        )
+        if (content := self._content(job, [] if captured else configs)) is None:
+            return None
         message = self._addressed(job, content)
+        if message.whatsapp:
+            content["whatsapp"] = compose.shown(message.whatsapp)
         if row.channel == Channel.SMS:
             content["encoding"], content["segments"] = sms.measure(message.text)
         if result.sensitive:
@@ -142,6 +145,14 @@ class Batch:
             result.account = Account(0, 0, row.channel, Capture.name, {})
             return message
         return message if _entrusted(job, configs, message) else None
+
+    def _content(self, job: Job, configs: list[Config]) -> dict[str, Any] | None:
+        step, occasion, recipient = job.step, job.occasion, job.person and job.person.fields
+        if not (key := step.get("whatsapp_template")):
+            return content_of(step, occasion, recipient)
+        sources = step.get("parameters") or occasion.message.get("parameters", {})
+        context = occasion.context(recipient)
+        return compose.compose(job.result, key, sources, context, configs, self.now)
 
     def _refusal(self, job: Job) -> tuple[str, str, str] | None:
         row, event = job.result.row, job.occasion.row

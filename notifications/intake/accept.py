@@ -23,7 +23,7 @@ from tenants import jsontext
 from tenants.api.problems import Problem, too_large
 
 OPTIONS = ("to", "exclude", "priority", "ttl", "category", "required")
-MESSAGE = ("content", "reply_to", "cc", "bcc")
+MESSAGE = ("content", "parameters", "reply_to", "cc", "bcc")
 LONGEST_KEY = 255
 
 

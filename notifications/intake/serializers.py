@@ -11,6 +11,7 @@ from rest_framework import serializers
 from channels_app.messages import DESTINATION_CHANNELS, Channel
 from notifications.recipients.fields import EmailField, EntryField, IdField, Listed
 from notifications.states import Priority
+from notifications.whatsapp.parameters import WhatsAppParametersSerializer
 from tenants.api.fields import KeyField, SecondsField
 from tenants.api.serializers import Strict
 
@@ -123,11 +124,14 @@ class StepFields(Strict):
     template = KeyField(required=False, allow_null=True)
     config = KeyField(required=False, allow_null=True, allow_blank=True)
     app = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    whatsapp_template = KeyField(required=False, allow_null=True)
 
 
 class SendSerializer(StepFields, EventSerializer):
     type = serializers.CharField(max_length=200, default="send")
     content = ContentSerializer(required=False)
+    # Kept with the content and not in the step, so that a sensitive send's are erased.
+    parameters = WhatsAppParametersSerializer(required=False)
     category = serializers.CharField(max_length=100, required=False, allow_blank=True)
     required = serializers.BooleanField(required=False)  # type: ignore[assignment]
     reply_to = EmailField(required=False)
@@ -141,7 +145,8 @@ class SendSerializer(StepFields, EventSerializer):
         channel = attrs["channel"]
         if "content" in attrs and attrs.get("template"):
             raise serializers.ValidationError({"content": "Give content or a template, not both."})
-        if channel != Channel.WEBHOOK and not ("content" in attrs or attrs.get("template")):
+        template = attrs.get("template") or attrs.get("whatsapp_template")
+        if channel != Channel.WEBHOOK and not ("content" in attrs or template):
             raise serializers.ValidationError({"content": "Give content or a template."})
         if channel not in DESTINATION_CHANNELS and not attrs.get("to"):
             raise serializers.ValidationError({"to": "Say who this is for."})

@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from tenants.api.serializers import Whole
 
+MOST_LOCALES = 200
 TEN_YEARS = 10 * 366 * 24 * 3600
 
 
@@ -43,6 +44,30 @@ class LocaleField(serializers.RegexField):
         language, *rest = super().to_internal_value(data).replace("_", "-").lower().split("-")
         spelled = [{2: part.upper(), 4: part.title()}.get(len(part), part) for part in rest]
         return "-".join([language, *spelled])
+
+
+class LocalesField(serializers.DictField):
+    """Content for each of several languages."""
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if isinstance(data, dict) and len(data) > MOST_LOCALES:
+            raise serializers.ValidationError(f"The limit is {MOST_LOCALES} locales.")
+        return super().to_internal_value(self._with_locale_keys(data))
+
+    def _with_locale_keys(self, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        spelled = {}
+        for name, content in data.items():
+            try:
+                locale = LocaleField().run_validation(name)
+            except serializers.ValidationError:
+                message = 'Not a language tag. Content goes under one, as in {"en": {…}}.'
+                raise serializers.ValidationError({name: message}) from None
+            if locale in spelled:
+                raise serializers.ValidationError({name: f"{locale} is given twice."})
+            spelled[locale] = content
+        return spelled
 
 
 @cache

@@ -44,6 +44,7 @@ class Meta(HttpProvider, TemplateManager):
     name = "meta"
     channel = Channel.WHATSAPP
     settings_schema = MetaSettings
+    account_setting = "waba_id"
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)

@@ -54,9 +54,12 @@ def values_of(content: WhatsAppContent) -> dict[str, str]:
     values = dict(content.body)
     if content.wording:
         header, buttons = _parts(content.wording)
-        if content.header and (name := words.variable(header)):
+        if content.header:
             given = content.header.get("url") or content.header["text"]
-            values[name] = _header_value(header, given)
+            if name := words.variable(header):
+                values[name] = _header_value(header, given)
+            elif given != words.pattern(header):
+                raise BadContent("At Twilio, this template's header is fixed.")
         for button in content.buttons:
             if name := words.variable(buttons[int(button["index"])]):
                 values[name] = button["value"]

@@ -22,6 +22,7 @@ PAGE_SIZE = 100
 class TwilioWhatsApp(TwilioSms, TemplateManager):
     channel = Channel.WHATSAPP
     prefix = "whatsapp:"
+    account_setting = "account_sid"
     sends_by_id = True
 
     def content(self, message: Message) -> dict[str, str]:
