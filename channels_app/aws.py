@@ -1,6 +1,5 @@
 """Calls AWS on a tenant's own keys. Nothing comes from the host's AWS set-up."""
 
-# mypy: disable-error-code="import-untyped"
 
 import os
 import threading

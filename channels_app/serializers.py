@@ -16,7 +16,7 @@ from tenants.models.tenants import new_version
 
 WEEK = 7 * 24 * 3600
 # Settings that decide where the secrets are sent.
-DIALLED = ("host", "base_url", "token_url")
+DIALLED = ("host", "url", "base_url", "token_url", "path", "headers", "body")
 STATUS_EVENTS = ("delivery.sent", "delivery.delivered", "delivery.bounced", "delivery.failed")
 
 
@@ -105,7 +105,8 @@ class ChannelConfigSerializer(Configuration):
             raise serializers.ValidationError({"settings": error.detail}) from None
         # Otherwise whoever may edit a config could read its secrets at a server of their own.
         moved = [name for name in DIALLED if stored and checked.get(name) != stored.get(name)]
-        kept = [name for name in secret_names(provider) if stored.get(name) and name not in given]
+        sent = secret_names(provider) - provider.signing_secrets
+        kept = [name for name in sent if stored.get(name) and name not in given]
         if moved and kept:
             message = f"Give this again, because {moved[0]} changes."
             raise serializers.ValidationError({"settings": dict.fromkeys(sorted(kept), message)})

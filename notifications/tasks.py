@@ -14,6 +14,7 @@ from notifications.delivery import alerts, receipts, upkeep
 from notifications.delivery.courier import Courier
 from notifications.drains import Drain
 from notifications.intake.erasure import erase_spent
+from notifications.intake.sources_ingest import still_redeliverable
 from notifications.models import IdempotencyKey
 from notifications.routing.router import Router
 from notifications.whatsapp.poll import Poller
@@ -78,4 +79,4 @@ def tidy() -> None:
     upkeep.repair_lanes()
     upkeep.end_overheld()
     forgettable = timezone.now() - timedelta(seconds=settings.TIDINGS_IDEMPOTENCY_SECONDS)
-    IdempotencyKey.objects.filter(created_at__lt=forgettable).delete()
+    IdempotencyKey.objects.filter(created_at__lt=forgettable).exclude(still_redeliverable()).delete()

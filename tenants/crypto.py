@@ -18,6 +18,10 @@ def _cipher(*keys: str) -> MultiFernet:
 class EncryptedField(models.TextField):  # type: ignore[type-arg]
     """Any JSON value, stored as a Fernet token."""
 
+    # For django-stubs: the value is not a str.
+    _pyi_private_set_type: Any
+    _pyi_private_get_type: Any
+
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         if value is None:
             return None

@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import models, transaction
 from rest_framework.exceptions import NotFound
 
-from tenants.api.serializers import Configuration
 from tenants.models import AuditEntry, Tenant
 from tenants.models.tenants import new_version
-
-S = TypeVar("S", bound=Configuration)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +30,8 @@ def changing(tenant_id: int | None) -> Iterator[None]:
         yield
 
 
-def save(serializer: S, author: Author) -> S:
+def save(serializer: Any, author: Author) -> Any:
+    """Takes a Configuration serializer that has its data, and answers it saved."""
     existing = serializer.instance
     # A new tenant is in nobody's cache.
     is_new_tenant = existing is None and serializer.Meta.model is Tenant
@@ -46,7 +44,7 @@ def save(serializer: S, author: Author) -> S:
     return serializer
 
 
-def remove(serializer: Configuration, author: Author) -> None:
+def remove(serializer: Any, author: Author) -> None:
     instance: Any = serializer.instance
     with changing(author.tenant_id):
         _reload(instance)

@@ -1,6 +1,5 @@
 """Sends the request that Anymail writes through our own guarded client, on kept connections."""
 
-# mypy: disable-error-code="import-untyped"
 
 import asyncio
 import re

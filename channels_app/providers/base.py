@@ -21,6 +21,8 @@ class Provider:
     channel: ClassVar[Channel]
     # Its write-only fields are the config's secrets.
     settings_schema: ClassVar[type[Serializer[Any]]]
+    # Secrets that only sign or verify, and so never leave Tidings.
+    signing_secrets: ClassVar[frozenset[str]] = frozenset()
     max_in_flight: ClassVar[int] = 100
 
     def __init__(self, settings: Mapping[str, Any]) -> None:

@@ -96,6 +96,7 @@ class Webhook(HttpProvider):
     name = "webhook"
     channel = Channel.WEBHOOK
     settings_schema = WebhookSettings
+    signing_secrets = frozenset({"secret", "previous_secret"})
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)

@@ -89,6 +89,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send events; Tidings decides who hears, delivers, and explains each message.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "DeliveryStatus": "notifications.states.Status",
+        "EventStatus": "notifications.states.EventStatus",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -3,11 +3,11 @@ from typing import Any
 from rest_framework import serializers
 
 from notifications.content.liquid import LiquidError, compile_template
+from notifications.content.usage import delete_unless_used, rules_naming
 from notifications.intake.serializers import ContentSerializer, TextField
-from notifications.models import Rule, Template, TemplateVersion
+from notifications.models import Template, TemplateVersion
 from notifications.models.fields import new_id
 from tenants.api.fields import KeyField, LocaleField, LocalesField
-from tenants.api.problems import Problem
 from tenants.api.serializers import Configuration, Shared, Whole
 
 
@@ -75,19 +75,10 @@ class TemplateSerializer(Configuration):
         return template
 
     def remove(self, instance: Template) -> None:
-        rules = Rule.objects.filter(active=True, tenant_id=instance.tenant_id)
-        if instance.tenant_id is None:
-            rules = Rule.objects.filter(active=True, tenant__in=instance.granted_to.all())
-        users = [
-            f"rule {rule.key}"
-            for rule in rules
-            if any(step.get("template") == instance.key for step in rule.steps)
-        ]
+        users = rules_naming(instance, "template")
         wrapped = Template.objects.filter(tenant_id=instance.tenant_id, layout=instance.key)
         users += [f"template {other.key}" for other in wrapped.exclude(pk=instance.pk)]
-        if users:
-            raise Problem(409, "in_use", f"This template is used by {', '.join(users[:10])}.")
-        instance.delete()
+        delete_unless_used(instance, users)
 
 
 class SharedTemplateSerializer(Shared, TemplateSerializer):

@@ -147,7 +147,8 @@ class Batch:
         return message if _entrusted(job, configs, message) else None
 
     def _content(self, job: Job, configs: list[Config]) -> dict[str, Any] | None:
-        step, occasion, recipient = job.step, job.occasion, job.person and job.person.fields
+        step, occasion = job.step, job.occasion
+        recipient = job.person.fields if job.person else None
         if not (key := step.get("whatsapp_template")):
             return content_of(step, occasion, recipient)
         sources = step.get("parameters") or occasion.message.get("parameters", {})
@@ -262,6 +263,7 @@ def _entrusted(job: Job, configs: list[Config], message: Message) -> bool:
     if _can_handle(config, message):
         result.config, result.account = config, config.account
         if not result.row.pinned and len(configs) > 1:
+            result.first = next((other for other in configs if not other.paused), None)
             later = configs[configs.index(config) + 1 :]
             result.fallback = next(
                 (other for other in later if other in job.turn.open_siblings), None

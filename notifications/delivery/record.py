@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from channels_app.errors import BadRecipient
 from channels_app.models import ChannelConfig
 from channels_app.providers.capture import Capture
+from notifications.centre import arrivals, indexing
 from notifications.delivery import health, status_events
 from notifications.delivery.queueing import enqueue
 from notifications.delivery.results import Result
@@ -37,6 +38,8 @@ def record(results: Sequence[Result], now: datetime) -> None:
         dialect.update(Delivery, rows, "claim = NULL, lease_until = NULL")
     dialect.insert(Attempt, [_attempt(result, now) for result in results if result.outcome])
     _suppress(results)
+    arrivals.receive(results, now)
+    indexing.note(results)
     status_events.announce(
         (result.version, result.row, row)
         for result, row in zip(results, settled, strict=True)

@@ -37,7 +37,9 @@ class Result:
     # The call that was made, if any; `config` is None for a capture in test mode.
     config: Config | None = None
     account: Account | None = None
+    # The next-ranked config, to try at once; and the best-ranked, to retry on after the last.
     fallback: Config | None = None
+    first: Config | None = None
     outcome: Outcome | None = None
 
     def end(self, status: str, reason: str = "", detail: str = "") -> "Result":
@@ -80,5 +82,5 @@ def after_send(result: Result, outcome: Outcome, policy: RetryPolicy, chance: fl
         result.spends, failures = True, result.row.spent + 1
         if failures >= policy.max_attempts:
             return result.end(Status.FAILED, "attempts_exhausted", detail)
-        result.wait = policy.delay(failures, chance)
+        result.wait, result.move_to = policy.delay(failures, chance), result.first
     return result.end(Status.PENDING, error.code, detail)

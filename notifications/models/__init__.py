@@ -1,4 +1,5 @@
-from notifications.models.deliveries import Attempt, Delivery, Notification, Receipt
+from notifications.models.deliveries import Attempt, Delivery, Receipt
+from notifications.models.notifications import Notification
 from notifications.models.events import Attachment, Event, IdempotencyKey
 from notifications.models.lanes import Allowance, Lane
 from notifications.models.recipients import Device, Recipient, Suppression

@@ -14,6 +14,10 @@ def new_id() -> Any:
 class JsonTextField(models.TextField):  # type: ignore[type-arg]
     """JSON kept as text: jsonb reorders keys, respells numbers and refuses NUL."""
 
+    # For django-stubs: the value is not a str.
+    _pyi_private_set_type: Any
+    _pyi_private_get_type: Any
+
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         return None if value is None else jsontext.loads(value)
 

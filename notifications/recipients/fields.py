@@ -96,10 +96,9 @@ class IdField(serializers.Field):  # type: ignore[type-arg]
         return value
 
 
-def refuse_member_id(key: str) -> str:
+def refuse_member_id(key: str) -> None:
     if key.startswith(MEMBER_PREFIX):
         raise serializers.ValidationError(f"Ids that begin with {MEMBER_PREFIX} are for members.")
-    return key
 
 
 class PersonFields(Strict):

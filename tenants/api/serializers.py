@@ -49,15 +49,15 @@ class Configuration(Strict, serializers.ModelSerializer[Any]):
     fixed: ClassVar[tuple[str, ...]] = ("key",)
 
     @property
-    def tenant_id(self) -> int | None:
-        tenant_id: int | None = self.context["tenant_id"]
-        return tenant_id
+    def tenant_id(self) -> Any:
+        return self.context["tenant_id"]
 
     def current(self, attrs: Mapping[str, Any], name: str) -> Any:
         """A field's value once this change is saved."""
         if name in attrs:
             return attrs[name]
-        return getattr(self.instance or self.Meta.model(), name)
+        model: Any = self.Meta.model
+        return getattr(self.instance or model(), name)
 
     def to_internal_value(self, data: Any) -> Any:
         attrs = super().to_internal_value(data)

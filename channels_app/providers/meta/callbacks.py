@@ -1,10 +1,10 @@
 """Meta's webhooks: the subscription check, receipts, replies and template verdicts."""
 
 import hmac
+import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import msgspec
 from django.http import HttpRequest
 
 from channels_app.callbacks import Heard, TemplateStatus, Unreadable, Unverified
@@ -29,7 +29,7 @@ def hear(request: HttpRequest, settings: Mapping[str, Any]) -> Heard:
     if not _same(request.headers.get("X-Hub-Signature-256", ""), expected):
         raise Unverified("X-Hub-Signature-256 does not match.")
     try:
-        return _parse(msgspec.json.decode(request.body), settings)
+        return _parse(json.loads(request.body), settings)
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
         raise Unreadable("The body is not a WhatsApp webhook.") from error
 

@@ -25,6 +25,7 @@ def filled(content: WhatsAppContent) -> list[dict[str, Any]]:
     components: list[dict[str, Any]] = []
     if header := content.header:
         kind = header["type"]
+        parameter: dict[str, Any]
         if kind in MEDIA:
             filename = header.get("filename") if kind == "document" else None
             parameter = {"type": kind, kind: without_blanks(link=header["url"], filename=filename)}

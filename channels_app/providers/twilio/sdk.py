@@ -16,7 +16,7 @@ class _Transport(AsyncHttpClient):
         super().__init__(logging.getLogger(__name__), is_async=True)
         self._post = post
 
-    async def request(self, method: str, uri: str, **parts: Any) -> Response:  # type: ignore[override]
+    async def request(self, method: str, uri: str, **parts: Any) -> Response:
         reply = await self._post(Request(uri, method, parts["headers"], form=parts["data"]))
         return Response(reply.status, reply.text, reply.headers)
 
