@@ -1,7 +1,7 @@
 """Keeps each config's approvals in line with its templates and with the provider's word."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -35,20 +35,31 @@ def templates_for(config: ChannelConfig) -> list[WhatsAppTemplate]:
 
 
 def reconcile(config: ChannelConfig) -> bool:
-    """Give the config an approval for every language that it may send. True if any is new."""
-    account = account_of(config.provider, config.settings)
-    if not _missing(config, account):
+    """Give the config an approval for each language that it may send. True if any changed."""
+    if not (_missing(config) or _outdated(config).exists()):
         return False
     # Under the lock, so that no edit of a template slips between the look and the insert.
     with changing(config.tenant_id):
-        WhatsAppApproval.objects.filter(config=config).exclude(account=account).delete()
-        WhatsAppApproval.objects.bulk_create(_missing(config, account))
+        _outdated(config).delete()
+        WhatsAppApproval.objects.bulk_create(_missing(config))
     return True
 
 
-def _missing(config: ChannelConfig, account: str) -> list[WhatsAppApproval]:
-    approvals = WhatsAppApproval.objects.filter(config=config, account=account)
-    present = set(approvals.values_list("template", "language"))
+def _account(config: ChannelConfig) -> str:
+    return account_of(config.provider, cast(Mapping[str, Any], config.settings))
+
+
+def _outdated(config: ChannelConfig) -> QuerySet[WhatsAppApproval]:
+    """Those of another account, and those of templates that the config no longer serves."""
+    wanted = Q(by_hand=True) | Q(template__in=templates_for(config))
+    return WhatsAppApproval.objects.filter(config=config).exclude(wanted, account=_account(config))
+
+
+def _missing(config: ChannelConfig) -> list[WhatsAppApproval]:
+    account = _account(config)
+    present = set(
+        WhatsAppApproval.objects.filter(config=config).values_list("template", "language")
+    )
     status, reason = first_status(config.provider)
     return [
         WhatsAppApproval(
@@ -113,7 +124,7 @@ def managed(config: ChannelConfig) -> QuerySet[WhatsAppApproval]:
 def put(template: WhatsAppTemplate, config: ChannelConfig, language: str, fields: Changes) -> None:
     """Set an approval outright, inside a write."""
     usual = {
-        "account": account_of(config.provider, config.settings),
+        "account": _account(config),
         "by_hand": False,
         "reason": "",
     }

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.db.models import F, Q
 
@@ -23,7 +24,7 @@ class Approval:
 @dataclass(frozen=True, slots=True)
 class Entry:
     default_locale: str
-    content: dict[str, Wording]
+    content: dict[str, dict[str, Any]]
     # By config id and language.
     approvals: dict[tuple[int, str], Approval]
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from hashlib import sha256
 from typing import Any, TypeVar
 
-from channels_app.errors import BadContent, SendError
+from channels_app.errors import BadConfig, BadContent, SendError, Throttled
 from channels_app.models import WhatsAppApproval
 from channels_app.sender import Account, sender
 from channels_app.whatsapp.approvals import Changes, adopted, judged
@@ -21,6 +21,7 @@ SECONDS = 60
 MADE_NAME = re.compile(r".+_t[0-9a-f]{10}")
 # Asking one by one is cheaper than paging through the account only for a few.
 MOST_ASKED_SINGLY = 10
+GONE = {"status": Status.UNAVAILABLE, "reason": "The provider no longer has this template."}
 
 
 class Errand:
@@ -38,11 +39,9 @@ class Errand:
         undecided = [each for each in self.approvals if each.status in UNDECIDED]
         submits = any(each.status == Status.NEW for each in undecided)
         try:
-            if self.audit or submits or len(undecided) > MOST_ASKED_SINGLY:
+            needs_list = self.audit or submits or len(undecided) > MOST_ASKED_SINGLY
+            if needs_list or not self._ask_singly(undecided):
                 self._compare()
-            else:
-                for approval in undecided:
-                    self._ask_about(approval)
         except TimeoutError:
             pass
         except SendError as error:
@@ -56,15 +55,19 @@ class Errand:
             raise TimeoutError
         return sender().call(self.account, work)
 
-    def _ask_about(self, approval: WhatsAppApproval) -> None:
+    def _status(self, approval: WhatsAppApproval) -> Changes | None:
+        """None if the provider denies it: it was deleted, or else the config is broken."""
         try:
-            state = self._call(lambda provider: provider.status(approval.provider_id))
-        except SendError:
-            # It may have been deleted, which only the list can tell from a broken config.
-            if not self.listed:
-                self._compare()
-        else:
-            self.findings[approval] = judged(state)
+            return judged(self._call(lambda provider: provider.status(approval.provider_id)))
+        except (BadConfig, BadContent):
+            return None
+
+    def _ask_singly(self, approvals: list[WhatsAppApproval]) -> bool:
+        for approval in approvals:
+            if not (changes := self._status(approval)):
+                return False
+            self.findings[approval] = changes
+        return True
 
     def _compare(self) -> None:
         # Listing first means that a submission whose answer was lost is found, not repeated.
@@ -72,11 +75,14 @@ class Errand:
         self.listed = True
         by_id = {item.state.provider_id: item for item in listing}
         by_name = {(item.state.name, item.state.language): item for item in listing}
-        gone = {"status": Status.UNAVAILABLE, "reason": "The provider no longer has this template."}
         for approval in self.approvals:
-            if approval.status != Status.NEW and approval.provider_id:
-                found = by_id.get(approval.provider_id)
-                self.findings[approval] = adopted(found) if found else gone
+            if approval.status == Status.NEW:
+                continue
+            if found := by_id.get(approval.provider_id):
+                self.findings[approval] = adopted(found)
+            elif approval.provider_id and approval.status != Status.UNAVAILABLE:
+                # A list may lag, or shift between its pages.
+                self.findings[approval] = self._status(approval) or GONE
         for approval in self.approvals:
             if approval.status == Status.NEW:
                 self.findings[approval] = self._provision(approval, by_name)
@@ -99,6 +105,8 @@ class Errand:
             return judged(self._call(lambda provider: provider.submit(draft))) | {"name": name}
         except BadContent as refusal:
             return {"status": Status.REJECTED, "reason": str(refusal)}
+        except Throttled:
+            raise
         except SendError as error:
             # One template's trouble, such as an example that is down, must not hold up the rest.
             return {"reason": "The submission failed." if self.shared else str(error)}

@@ -21,7 +21,10 @@ _FIELDS = {
 def _url() -> serializers.RegexField:
     messages = {"invalid": "Enter a URL that starts with https://, with no variable in its host."}
     return serializers.RegexField(
-        r"^https?://[\w.:-]+([/?]\S*)?\Z", max_length=2000, required=False, error_messages=messages
+        r"^https?://[A-Za-z0-9.-]+(:\d{1,5})?([/?]\S*)?\Z",
+        max_length=2000,
+        required=False,
+        error_messages=messages,
     )
 
 

@@ -37,7 +37,7 @@ def hold(result: Result, why: str, now: datetime) -> None:
 
 def wake(config: ChannelConfig) -> None:
     """Have the deliveries that this config might carry look at their templates again."""
-    tenants = [config.tenant_id] if config.tenant_id else config.granted_to.values("pk")
+    tenants = [config.tenant_id] if config.tenant_id else config.granted_to.all()
     lanes = Lane.objects.filter(channel=Channel.WHATSAPP, tenant__in=tenants)
     waiting = Delivery.objects.filter(priority__in=Priority.values, lane__in=lanes, reason=REASON)
     control.bring_forward(waiting)

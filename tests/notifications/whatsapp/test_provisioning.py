@@ -8,7 +8,9 @@ from notifications.whatsapp.poll import Poller
 from tests.fakes.http import Answer
 from tests.harness import wait_until
 from tests.notifications.whatsapp.steps import (
+    ADA,
     BODY,
+    FILLING,
     SHIPPED,
     add_template,
     approvals,
@@ -108,6 +110,30 @@ def test_a_template_deleted_at_the_provider_becomes_unavailable(tenant, vendor):
     vendor.templates.clear()
 
     poll_until_all(tenant, "unavailable")
+
+
+def test_a_template_that_a_lagging_list_omits_is_not_given_up(tenant, meta):
+    connect(tenant, meta)
+    add_template(tenant)
+    poll_until_all(tenant, "pending")
+    add_template(tenant, key="second")
+    meta.server.script(Answer(json={"data": []}))
+
+    tasks.poll_whatsapp()
+
+    assert [approvals(tenant, key)[0]["status"] for key in ("shipped", "second")] == ["pending"] * 2
+
+
+def test_a_withdrawn_grant_ends_the_tenants_approvals(tenant, operator, meta):
+    connect(tenant, meta)
+    operator.post("shared/whatsapp-templates", SHIPPED | {"granted_to": ["acme"]}).expect(201)
+    poll_until(lambda: approvals(operator, prefix="shared/"))
+
+    operator.patch("shared/whatsapp-templates/shipped", {"granted_to": []}).expect(200)
+    tasks.poll_whatsapp()
+
+    assert approvals(operator, prefix="shared/") == []
+    tenant.post("send", {"channel": "whatsapp", "to": [ADA], **FILLING}).expect(400)
 
 
 def test_a_providers_error_shows_and_the_submission_is_tried_again(tenant, meta):
