@@ -1,5 +1,6 @@
 """The Celery tasks. A message carries nothing: each task asks the database what to do."""
 
+import threading
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
@@ -50,7 +51,17 @@ def every(seconds: float) -> Callable[[Callable[[], None]], Any]:
         # Ticks that piled up while no worker ran are dropped.
         options = {"queue": UPKEEP, "expires": max(seconds, 30)}
         SCHEDULE[work.__name__] = {"task": work.__name__, "schedule": seconds, "options": options}
-        return shared_task(name=work.__name__)(work)
+        running = threading.Lock()
+
+        def run() -> None:
+            # One that hangs must not take a further thread from the drains each time it is due.
+            if running.acquire(blocking=False):
+                try:
+                    work()
+                finally:
+                    running.release()
+
+        return shared_task(name=work.__name__)(run)
 
     return schedule
 
@@ -79,4 +90,6 @@ def tidy() -> None:
     upkeep.repair_lanes()
     upkeep.end_overheld()
     forgettable = timezone.now() - timedelta(seconds=settings.TIDINGS_IDEMPOTENCY_SECONDS)
-    IdempotencyKey.objects.filter(created_at__lt=forgettable).exclude(still_redeliverable()).delete()
+    IdempotencyKey.objects.filter(created_at__lt=forgettable).exclude(
+        still_redeliverable()
+    ).delete()

@@ -76,7 +76,7 @@ class TemplateSerializer(Configuration):
 
     def remove(self, instance: Template) -> None:
         users = rules_naming(instance, "template")
-        wrapped = Template.objects.filter(tenant_id=instance.tenant_id, layout=instance.key)
+        wrapped = Template.objects.filter(tenant=instance.tenant, layout=instance.key)
         users += [f"template {other.key}" for other in wrapped.exclude(pk=instance.pk)]
         delete_unless_used(instance, users)
 

@@ -76,9 +76,9 @@ def _apply_batch(receipts: list[Receipt], now: datetime) -> None:
     ]
     rows = Delivery.objects.filter(pk__in=ids).defer("content").order_by("pk").select_for_update()
     found: dict[object, list[Delivery]] = {}
-    for delivery in rows:
-        for name in (delivery.pk, delivery.provider_id):
-            found.setdefault(name, []).append(delivery)
+    for row in rows:
+        for name in (row.pk, row.provider_id):
+            found.setdefault(name, []).append(row)
     for receipt in receipts:
         candidates = found.get(receipt.named_id or receipt.provider_id, [])
         delivery = next((row for row in candidates if _was_sent_by(row, receipt)), None)

@@ -70,7 +70,7 @@ def after_send(result: Result, outcome: Outcome, policy: RetryPolicy, chance: fl
     result.outcome, error = outcome, outcome.error
     if error is None:
         assert outcome.receipt
-        delivered = outcome.receipt.status == Status.DELIVERED
+        delivered = outcome.receipt.status == "delivered"
         status = Status.DELIVERED if delivered else Status.SENT
         return result.end(status, "" if result.config else "test_mode", outcome.receipt.detail)
     detail = f"{error} {DUPLICATE_WARNING}" if error.code == "outcome_unknown" else str(error)

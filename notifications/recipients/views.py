@@ -39,7 +39,7 @@ class RecipientsView(mixins.DestroyModelMixin, ReadView):
         if not self.get_queryset().filter(key=key).exists():
             refuse_member_id(key)
         recipient, made = Recipient.objects.update_or_create(
-            fields, tenant_id=self.tenant_id, key=key
+            fields, tenant_id=self.tenant.id, key=key
         )
         return Response(self.get_serializer(recipient).data, 201 if made else 200)
 
@@ -62,7 +62,7 @@ class DevicesView(mixins.ListModelMixin, mixins.DestroyModelMixin, TenantView):
     lookup_value_regex = ".+"
 
     def _recipient(self) -> Recipient:
-        return get_object_or_404(Recipient, tenant_id=self.tenant_id, key=self.kwargs["id"])
+        return get_object_or_404(Recipient, tenant_id=self.tenant.id, key=self.kwargs["id"])
 
     def get_queryset(self) -> QuerySet[Device]:
         if getattr(self, "swagger_fake_view", False):

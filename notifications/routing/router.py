@@ -65,7 +65,8 @@ class Router(Drain):
         quota = MOST_EVENTS // max(len(tenants), 1)
         found = events.lock_unrouted(dict.fromkeys(tenants, quota))
         shares = [list(share) for _, share in groupby(found, lambda event: event.tenant_id)]
-        ids, size = [], 0
+        ids: list[UUID] = []
+        size = 0
         # Dealt round, so that a batch which ends early has served every tenant.
         for event in filter(None, chain.from_iterable(zip_longest(*shares))):
             if not ids or size + event.size <= MOST_BYTES:
