@@ -1,9 +1,11 @@
 """A tenant's own settings as plain values, cached under its version."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
+from tenants import rotation
 from tenants.models import Tenant
 
 # Every cache that is keyed by (tenant id, version) holds this many; old versions age out.
@@ -21,7 +23,16 @@ class Profile:
     branding: dict[str, Any]
     test_mode: bool
     test_allow: list[str]
+    allowed_origins: list[str]
     ingest_secret: str
+    previous_ingest_secret: str
+    previous_ingest_secret_until: datetime | None
+
+    def ingest_secrets(self) -> list[str]:
+        """Those that are accepted now."""
+        return rotation.accepted(
+            self.ingest_secret, self.previous_ingest_secret, self.previous_ingest_secret_until
+        )
 
     def for_liquid(self) -> dict[str, Any]:
         return {

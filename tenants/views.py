@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -24,14 +22,21 @@ class TenantsView(ReadView):
         **dict.fromkeys(("partial_update", "ingest_secret"), Right.OWN),
     }
 
-    def enter(self, caller: Any, slug: str | None) -> Right:
-        if self.action == "list" and not caller.is_operator:
-            slug = caller.tenant.slug
-        return super().enter(caller, slug)
+    def enter(self, slug: str | None) -> Right:
+        if self.action != "list" or self.caller.is_operator:
+            return super().enter(slug)
+        return super().enter(self.caller.tenant.slug) if self.caller.tenant else Right.READ
 
     def get_queryset(self) -> QuerySet[Tenant]:
-        everyone = Tenant.objects.all()
-        return everyone if self.tenant_id is None else everyone.filter(pk=self.tenant_id)
+        if getattr(self, "swagger_fake_view", False):
+            return Tenant.objects.none()
+        if self.tenant_id is not None:
+            return Tenant.objects.filter(pk=self.tenant_id)
+        if self.caller.is_operator:
+            return Tenant.objects.all()
+        return Tenant.objects.filter(
+            members__in=Member.objects.joined().filter(user=self.caller.user_id)
+        )
 
     @extend_schema(
         request=serializers.TenantSerializer, responses={201: serializers.NewTenantSerializer}

@@ -2,7 +2,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from tenants.access import Caller, find_key
+from tenants.access import Caller, find_caller
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -10,9 +10,9 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        caller = find_key(token.strip())
+        caller = find_caller(token.strip())
         if caller is None:
-            raise AuthenticationFailed("The API key is unknown or revoked.")
+            raise AuthenticationFailed("The key or token is unknown, expired or revoked.")
         return caller, None
 
     def authenticate_header(self, request: Request) -> str:

@@ -1,6 +1,6 @@
 """The bases of every API view: a view sees one tenant, and only within the caller's rights."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django.db.models import QuerySet
 from rest_framework import exceptions, mixins
@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from tenants import writes
-from tenants.access import Right, TenantRef
+from tenants.access import Caller, Right, TenantRef
 from tenants.api.problems import Problem
 from tenants.api.serializers import Strict
 from tenants.profile import Profile, profile_of
@@ -28,6 +28,8 @@ class TenantView(GenericViewSet[Any]):
     needs: ClassVar[dict[str, Right]] = {}
     # The filters of its list.
     selection: ClassVar[type[Strict]] = Strict
+    # Whether the recipient named by the route's `id` may use it too, also from a browser.
+    for_recipient: ClassVar[bool] = False
     tenant: TenantRef
     tenant_id: int | None = None
     detail = False
@@ -36,19 +38,27 @@ class TenantView(GenericViewSet[Any]):
         super().initial(request, *args, **kwargs)
         if any("\0" in str(part) for part in kwargs.values()):
             raise exceptions.NotFound
-        rights = self.enter(request.user, kwargs.get("slug"))
+        rights = self.enter(kwargs.get("slug"))
+        if self.for_recipient and "id" in kwargs:
+            if kwargs["id"] == self.caller.own_recipient:
+                return
+            if self.caller.recipient is not None:
+                raise exceptions.NotFound
         usual = Right.READ if request.method in SAFE_METHODS else Right.EDIT
         if not self.needs.get(self.action, usual) & rights:
             raise exceptions.PermissionDenied("Your key's scope or your role does not allow this.")
 
-    def enter(self, caller: Any, slug: str | None) -> Right:
-        rights: Right
+    @property
+    def caller(self) -> Caller:
+        return cast(Caller, self.request.user)
+
+    def enter(self, slug: str | None) -> Right:
+        caller = self.caller
         if slug is None:
             if not caller.is_operator:
                 raise exceptions.PermissionDenied("Only an operator may do this.")
-            rights = caller.rights
-            return rights
-        entered = caller.enter(slug)
+            return caller.rights
+        entered = caller.enter_as_found(slug)
         if entered is None:
             raise exceptions.NotFound
         self.tenant, rights = entered
@@ -73,7 +83,7 @@ class TenantView(GenericViewSet[Any]):
 
     @property
     def author(self) -> writes.Author:
-        return writes.Author(self.request.user.name, self.tenant_id)  # type: ignore[union-attr]
+        return writes.Author(self.caller.name, self.tenant_id)
 
     def read(self, schema: Any) -> Any:
         """The request's body, validated by a serializer class."""

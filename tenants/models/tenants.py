@@ -27,8 +27,13 @@ class Tenant(models.Model):
     test_allow = models.JSONField(
         default=list, blank=True, help_text="Addresses that are really sent to in test mode."
     )
+    allowed_origins = models.JSONField(
+        default=list, blank=True, help_text="Sites whose pages may show a recipient's inbox."
+    )
     suspended = models.BooleanField(default=False)
     ingest_secret = EncryptedField(default=new_secret, editable=False)
+    previous_ingest_secret = EncryptedField(default=str, editable=False)
+    previous_ingest_secret_until = models.DateTimeField(null=True, editable=False)
     # Changes with every write to the tenant's configuration; caches are kept under it.
     version = models.BigIntegerField(default=new_version, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)

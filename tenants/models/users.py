@@ -55,14 +55,34 @@ class Role(models.TextChoices):
     VIEWER = "viewer"
 
 
+class MemberManager(models.Manager["Member"]):
+    def joined(self) -> models.QuerySet["Member"]:
+        """The memberships that give access: accepted, and of an active user."""
+        return self.filter(invited_at=None, user__is_active=True)
+
+
 class Member(models.Model):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.VIEWER)
+    # Both are empty once the invitation is accepted.
+    invited_at = models.DateTimeField(null=True, editable=False)
+    invitation_digest = models.CharField(max_length=64, null=True, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[MemberManager] = MemberManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="member_once")]
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"
+
+    @property
+    def accepted(self) -> bool:
+        return self.invited_at is None
+
+    @property
+    def name(self) -> str:
+        """Anyone can invite any address, so an invitation alone must not reveal a name."""
+        return self.user.name if self.accepted else ""
