@@ -23,14 +23,14 @@ USUALLY_CARRIED = ("subject", "text", "url")
 
 
 def content_of(
-    step: Mapping[str, Any], occasion: Occasion, recipient: dict[str, Any] | None
+    step: Mapping[str, Any], occasion: Occasion, context: Mapping[str, Any]
 ) -> dict[str, str]:
     """Raises LiquidError if the step's template cannot be rendered for this event."""
     channel, event = step["channel"], occasion.row
     if channel == Channel.WEBHOOK:
         return {}
     if "template" in step:
-        return render(step, channel, occasion.context(recipient))
+        return render(step, channel, context)
     if given := occasion.message.get("content"):
         return _completed({part: given[part] for part in _wanted(channel, given)}, channel)
     return default_message(channel, event.type, event.source, occasion.data)

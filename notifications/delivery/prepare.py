@@ -150,7 +150,7 @@ class Batch:
         step, occasion = job.step, job.occasion
         recipient = job.person.fields if job.person else None
         if not (key := step.get("whatsapp_template")):
-            return content_of(step, occasion, recipient)
+            return content_of(step, occasion, occasion.context(recipient))
         sources = step.get("parameters") or occasion.message.get("parameters", {})
         context = occasion.context(recipient)
         return compose.compose(job.result, key, sources, context, configs, self.now)
