@@ -1,11 +1,13 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from notifications.centre import views as centre
 from notifications.content import views as content
 from notifications.delivery import callbacks, trial
 from notifications.delivery import views as delivery
-from notifications.intake import history, ingest, sources, sources_ingest
+from notifications.intake import history, ingest, processing, sources, sources_ingest
 from notifications.intake import views as intake
+from notifications.recipients import tokens
 from notifications.recipients import views as recipients
 from notifications.routing import views as routing
 from notifications.whatsapp import views as whatsapp
@@ -15,6 +17,7 @@ router = SimpleRouter(trailing_slash=False)
 for prefix, view in {
     f"{TENANT}/events": history.EventsView,
     f"{TENANT}/deliveries": delivery.DeliveriesView,
+    f"{TENANT}/notifications": centre.NotificationsView,
     f"{TENANT}/rules": routing.RulesView,
     f"{TENANT}/sources": sources.SourcesView,
     f"{TENANT}/templates": content.TemplatesView,
@@ -31,7 +34,13 @@ for prefix, view in {
 
 urlpatterns = [
     path("api/v1/tenants/<slug:slug>/events/batch", intake.BatchView.as_view({"post": "batch"})),
+    path("api/v1/tenants/<slug:slug>/events/preview", processing.preview_view),
+    path("api/v1/tenants/<slug:slug>/events/<uuid:id>/process", processing.process_view),
     path("api/v1/tenants/<slug:slug>/send", intake.SendView.as_view({"post": "send"})),
+    path(
+        "api/v1/tenants/<slug:slug>/recipients/<str:id>/token",
+        tokens.TokenView.as_view({"post": "create"}),
+    ),
     path("webhooks/<slug:slug>/ingest", ingest.IngestView.as_view()),
     path("webhooks/<slug:slug>/ingest/<str:key>", sources_ingest.SourceIngestView.as_view()),
     *router.urls,

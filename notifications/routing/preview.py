@@ -1,0 +1,110 @@
+"""What an event would lead to, by the plan of a real run. Nothing is stored or sent."""
+
+import time
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from rest_framework.exceptions import NotFound
+
+from notifications import models
+from notifications.content.context import Occasion
+from notifications.intake.accept import event_row
+from notifications.recipients.people import Directory, inline_rows, member_entries
+from notifications.routing.forecast import Forecast
+from notifications.routing.matching import candidates, match
+from notifications.routing.plan import Plan
+from notifications.routing.router import directory_for
+from notifications.routing.rules import Rule, rules_of
+from notifications.sql import dialect, events, people
+from notifications.states import Entrance
+from tenants import jsontext
+from tenants.profile import profile_of
+
+# The deliveries are listed until either of these is reached.
+MOST_SHOWN = 100
+MOST_SECONDS = 2
+
+
+def preview(
+    tenant_id: int, event: Mapping[str, Any] | UUID, draft: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """`event` is EventSerializer's validated data, or a stored event's id, taken as new.
+
+    `draft` is RuleSerializer's validated data, which is tried instead of the tenant's rules.
+    """
+    version, now = events.versions([tenant_id])[tenant_id], datetime.now(UTC)
+    occasion = Occasion(_row(tenant_id, event, now), profile_of(tenant_id, version))
+    if draft is None:
+        rules, chosen = rules_of(tenant_id, version), candidates(occasion, version)
+    else:
+        rules = [Rule(**{name: draft[name] for name in Rule.__slots__ if name in draft})]
+        chosen = [rule for rule in rules if rule.selects(occasion.row.type, occasion.row.source)]
+    members = cache(member_entries)
+    plan = Plan(occasion, version, now, [match(rule, occasion, members) for rule in chosen])
+    directory = _directory(plan)
+    plan.expand(directory)
+    verdict = plan.verdict()
+    decisions = jsontext.loads(verdict.decisions)
+    if "step" not in occasion.options:
+        decisions += [_passed_over(rule, occasion) for rule in rules if rule not in chosen]
+        decisions += _inactive(tenant_id) if draft is None else []
+    return {
+        "status": verdict.status,
+        "reason": verdict.reason,
+        "rules": [made["rule"] for made in decisions if made["matched"] and made["rule"]],
+        "decisions": decisions,
+        "delivery_count": len(plan.deliveries),
+        "deliveries": list(_deliveries(plan, directory)),
+    }
+
+
+def _row(tenant_id: int, event: Mapping[str, Any] | UUID, now: datetime) -> events.EventRow:
+    if not isinstance(event, UUID):
+        return event_row(tenant_id, Entrance.EVENT, event, now)
+    row = events.load([event], options=True).get(event)
+    if row is None or row.tenant_id != tenant_id:
+        raise NotFound
+    return msgspec.structs.replace(row, created_at=now, send_at=None)
+
+
+def _directory(plan: Plan) -> Directory:
+    """The recipients as they would be once intake and routing had stored the inline ones."""
+    entries = [*plan.occasion.options.get("to", ())]
+    entries += [entry for found in plan.matches for entry in found.audience.unstored]
+    inline = inline_rows(((plan.occasion.row.tenant_id, entry) for entry in entries), plan.now)
+    if not inline:
+        return directory_for([plan])
+    with dialect.writing():
+        people.create_or_fill(inline)
+        directory = directory_for([plan])
+        transaction.set_rollback(True)
+    return directory
+
+
+def _deliveries(plan: Plan, directory: Directory) -> Iterator[dict[str, Any]]:
+    forecast, deadline = Forecast(plan, directory), time.monotonic() + MOST_SECONDS
+    for row in plan.deliveries[:MOST_SHOWN]:
+        yield forecast.of(row)
+        if time.monotonic() > deadline:
+            return
+
+
+def _refusal(key: str, reason: str, detail: str) -> dict[str, Any]:
+    return {"rule": key, "matched": False, "reason": reason, "detail": detail}
+
+
+def _passed_over(rule: Rule, occasion: Occasion) -> dict[str, Any]:
+    if rule.selects(occasion.row.type, rule.source):
+        return _refusal(rule.key, "other_source", f"The rule is for the source {rule.source}.")
+    return _refusal(rule.key, "other_type", f"The rule is for the type {rule.event_type}.")
+
+
+def _inactive(tenant_id: int) -> list[dict[str, Any]]:
+    rules = models.Rule.objects.filter(tenant_id=tenant_id, active=False).order_by("pk")
+    keys = rules.values_list("key", flat=True)
+    return [_refusal(key, "inactive", "The rule is not active.") for key in keys]
