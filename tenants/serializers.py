@@ -3,11 +3,14 @@
 from typing import Any
 
 import phonenumbers
+from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.validators import UniqueValidator
 
-from tenants.api.fields import LocaleField, TimezoneField
+from tenants.access import MEMBER_PREFIX
+from tenants.accounts import invitations
+from tenants.api.fields import LocaleField, OriginField, OverlapField, TimezoneField
 from tenants.api.problems import Problem
 from tenants.api.serializers import Configuration, Strict, Whole
 from tenants.models import ApiKey, Member, Role, Tenant, User
@@ -33,12 +36,15 @@ class TenantSerializer(Configuration):
     test_allow = serializers.ListField(
         child=serializers.CharField(max_length=320), max_length=1000, required=False
     )
+    allowed_origins = serializers.ListField(
+        child=OriginField(max_length=300), max_length=100, required=False
+    )
 
     class Meta:
         model = Tenant
         fields = (
             "slug", "name", "locale", "timezone", "phone_region", "branding", "test_mode",
-            "test_allow", "suspended", "created_at",
+            "test_allow", "allowed_origins", "suspended", "created_at",
         )  # fmt: skip
         read_only_fields = ("suspended",)
 
@@ -67,8 +73,12 @@ class NewTenantSerializer(TenantSerializer):
         return tenant  # type: ignore[no-any-return]
 
 
-class IngestSecretSerializer(serializers.Serializer[Tenant]):
-    ingest_secret = serializers.CharField()
+class IngestSecretSerializer(Strict):
+    overlap = OverlapField()
+    ingest_secret = serializers.CharField(read_only=True)
+    previous_secret_until = serializers.DateTimeField(
+        source="previous_ingest_secret_until", read_only=True, allow_null=True
+    )
 
 
 class ApiKeySerializer(Configuration):
@@ -95,11 +105,23 @@ class ApiKeySerializer(Configuration):
 class MemberSerializer(Configuration):
     fixed = ()
     email = serializers.EmailField(source="user.email", max_length=254)
-    name = serializers.CharField(source="user.name", read_only=True)
+    name = serializers.CharField(read_only=True, help_text="Empty until they accept.")
+    accepted = serializers.BooleanField(read_only=True)
+    invitation_sent = serializers.BooleanField(
+        read_only=True,
+        allow_null=True,
+        help_text="When inviting, whether the mail server took the invitation.",
+    )
+    recipient = serializers.SerializerMethodField()
 
     class Meta:
         model = Member
-        fields = ("id", "email", "name", "role", "created_at")
+        fields = (
+            "id", "email", "name", "role", "recipient", "accepted", "invitation_sent", "created_at",
+        )  # fmt: skip
+
+    def get_recipient(self, member: Member) -> str:
+        return f"{MEMBER_PREFIX}{member.user_id}"
 
     def validate_email(self, email: str) -> str:
         email = email.lower()
@@ -112,8 +134,10 @@ class MemberSerializer(Configuration):
 
     def create(self, validated_data: Any) -> Any:
         email = validated_data["user"]["email"]
-        user = User.objects.filter(email=email).first() or User.objects.create_user(email)
-        return super().create({**validated_data, "user": user})
+        user, _ = User.objects.get_or_create({"password": make_password(None)}, email=email)
+        member = super().create({**validated_data, "user": user})
+        invitations.invite(member)
+        return member
 
     def update(self, instance: Member, validated_data: Any) -> Any:
         validated_data.pop("user", None)
@@ -126,6 +150,8 @@ class MemberSerializer(Configuration):
         instance.delete()
 
     def _keep_an_owner(self, member: Member) -> None:
-        owners = Member.objects.filter(tenant_id=member.tenant_id, role=Role.OWNER)
+        # An invitation may never be accepted, so it replaces no owner who has joined.
+        members = Member.objects.joined() if member.accepted else Member.objects.all()
+        owners = members.filter(tenant_id=member.tenant_id, role=Role.OWNER)
         if list(owners[:2]) == [member]:
             raise Problem(409, "last_owner", "Make someone else an owner first.")

@@ -1,6 +1,7 @@
 from rest_framework.routers import SimpleRouter
 
 from tenants import views
+from tenants.accounts import urls as accounts
 
 TENANT = r"api/v1/tenants/(?P<slug>[-\w]+)"
 SHARED = "api/v1/shared"
@@ -10,4 +11,4 @@ router.register("api/v1/tenants", views.TenantsView)
 router.register(f"{TENANT}/members", views.MembersView)
 router.register(f"{TENANT}/api-keys", views.ApiKeysView)
 
-urlpatterns = router.urls
+urlpatterns = [*router.urls, *accounts.urlpatterns]

@@ -4,8 +4,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tenants import serializers, writes
+from tenants import rotation, serializers, writes
 from tenants.access import Right
+from tenants.accounts import invitations, throttle
+from tenants.api.problems import Problem
 from tenants.api.views import ConfigurationView, ReadView
 from tenants.models import ApiKey, Member, Tenant
 from tenants.models.tenants import new_secret
@@ -60,7 +62,6 @@ class TenantsView(ReadView):
     def resume(self, request: Request, slug: str) -> Response:
         return self.switch("resumed", suspended=False)
 
-    @extend_schema(request=None)
     @action(
         ["POST"],
         detail=True,
@@ -69,14 +70,35 @@ class TenantsView(ReadView):
     )
     def ingest_secret(self, request: Request, slug: str) -> Response:
         """Replace the ingest secret, and show the new one this once."""
-        return self.switch("changed", ingest_secret=new_secret())
+        overlap = self.read(serializers.IngestSecretSerializer).get("overlap")
+        with writes.changing(self.tenant_id):
+            previous, until = rotation.retire(self.get_object().ingest_secret, overlap)
+            return self.switch(
+                "changed",
+                ingest_secret=new_secret(),
+                previous_ingest_secret=previous,
+                previous_ingest_secret_until=until,
+            )
 
 
 class MembersView(ConfigurationView):
     queryset = Member.objects.select_related("user")
     serializer_class = serializers.MemberSerializer
     lookup_field = "id"
-    needs = OWNERS_ONLY
+    needs = {**OWNERS_ONLY, "invite": Right.OWN}
+
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def invite(self, request: Request, slug: str, id: str) -> Response:
+        """Mail a fresh invitation, which ends the earlier one."""
+        throttle.spend(f"invite {self.get_object().pk}")
+        with writes.changing(self.tenant_id):
+            member = self.get_object()
+            if member.accepted:
+                raise Problem(409, "already_accepted", "This member has already accepted.")
+            invitations.invite(member)
+            writes.audit(self.author, "invited", member)
+        return Response(self.get_serializer(member).data)
 
 
 class ApiKeysView(ConfigurationView):

@@ -60,8 +60,9 @@ class IngestView(SignedView):
     def post(self, request: Request, slug: str) -> Response:
         """Accept any JSON body, signed with the tenant's ingest secret, as an event's data."""
         tenant, body = self.receive(request, slug)
-        secret = profile_of(tenant.id, tenant.version).ingest_secret
-        if not is_signed(body, request.META.get("HTTP_X_WEBHOOK_SIGNATURE", ""), secret):
+        secrets = profile_of(tenant.id, tenant.version).ingest_secrets()
+        signature = request.META.get("HTTP_X_WEBHOOK_SIGNATURE", "")
+        if not any(is_signed(body, signature, secret) for secret in secrets):
             detail = "X-Webhook-Signature is not the body's hex HMAC-SHA256 under the secret."
             raise Problem(401, "bad_signature", detail)
         refuse_suspended(tenant)

@@ -1,33 +1,23 @@
 """Ingest sources: their schema, and the rotation of their secrets."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.utils import timezone
 from rest_framework import serializers
 
 from channels_app.providers.webhook import validate_secret
 from notifications.models.sources import Source, SourceKind
-from tenants.api.fields import KeyField, SecondsField
+from tenants import rotation
+from tenants.api.fields import KeyField, OverlapField
 from tenants.api.serializers import Configuration, SecretField
 from tenants.api.views import ConfigurationView
-
-DAY = 24 * 3600
 
 
 class SourceSerializer(Configuration):
     fixed = ("key", "kind")
     key = KeyField()
     secret = SecretField(max_length=1000)
-    overlap = SecondsField(
-        min_value=0,
-        max_value=30 * DAY,
-        required=False,
-        write_only=True,
-        help_text="For how many more seconds the previous secret is accepted: a day when the"
-        " secret changes, unless you say. 0 ends it now.",
-    )
+    overlap = OverlapField()
     ingest_url = serializers.SerializerMethodField()
 
     class Meta:
@@ -52,18 +42,17 @@ class SourceSerializer(Configuration):
 
 
 def _rotation(source: Source, attrs: dict[str, Any], overlap: int | None) -> dict[str, Any]:
-    now = timezone.now()
-    if overlap == 0:
-        return {"previous_secret": "", "previous_secret_until": None}
-    until = now + timedelta(seconds=overlap or DAY)
     # A repeated PATCH changes no secret, so it does not push out the one still in use.
     if attrs.get("secret", source.secret) != source.secret:
-        return {"previous_secret": source.secret, "previous_secret_until": until}
-    if overlap is None:
+        retiring = source.secret
+    elif overlap is None:
         return {}
-    if not source.overlaps(now):
+    elif overlap == 0 or rotation.overlaps(source.previous_secret_until):
+        retiring = source.previous_secret
+    else:
         raise serializers.ValidationError({"overlap": "No previous secret is being accepted."})
-    return {"previous_secret_until": until}
+    previous, until = rotation.retire(retiring, overlap)
+    return {"previous_secret": previous, "previous_secret_until": until}
 
 
 class SourcesView(ConfigurationView):

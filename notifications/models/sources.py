@@ -1,8 +1,6 @@
-from datetime import datetime
-
 from django.db import models
-from django.utils import timezone
 
+from tenants import rotation
 from tenants.crypto import EncryptedField
 from tenants.models import Tenant
 
@@ -31,11 +29,6 @@ class Source(models.Model):
     def __str__(self) -> str:
         return self.key
 
-    def overlaps(self, now: datetime) -> bool:
-        return self.previous_secret_until is not None and now < self.previous_secret_until
-
     def secrets(self) -> list[str]:
         """Those that are accepted now."""
-        return (
-            [self.secret, self.previous_secret] if self.overlaps(timezone.now()) else [self.secret]
-        )
+        return rotation.accepted(self.secret, self.previous_secret, self.previous_secret_until)

@@ -1,5 +1,6 @@
 """Fields that tenants, recipients and templates share."""
 
+import re
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -8,9 +9,11 @@ from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
 from tenants.api.serializers import Whole
+from tenants.rotation import LONGEST_OVERLAP
 
 MOST_LOCALES = 200
 TEN_YEARS = 10 * 366 * 24 * 3600
+_ORIGIN = re.compile(r"(([a-z][a-z0-9+.-]*)://(?:[a-z0-9_.-]+|\[[0-9a-f:]+\]))(:[0-9]{1,5}|)/?")
 
 
 class KeyField(serializers.RegexField):
@@ -27,6 +30,32 @@ class KeyField(serializers.RegexField):
 class SecondsField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"min_value": 1, "max_value": TEN_YEARS, **options})
+
+
+class OverlapField(SecondsField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            min_value=0,
+            max_value=LONGEST_OVERLAP,
+            required=False,
+            write_only=True,
+            help_text="For how many more seconds the previous secret is accepted: a day when the"
+            " secret changes, unless you say. 0 ends it now.",
+            **options,
+        )
+
+
+class OriginField(serializers.CharField):
+    """An origin, spelled as browsers send it."""
+
+    def to_internal_value(self, data: Any) -> str:
+        found = _ORIGIN.fullmatch(super().to_internal_value(data).lower())
+        if not found:
+            raise serializers.ValidationError(
+                "Not an origin such as https://app.example.com: ASCII, with no path or wildcard."
+            )
+        site, scheme, port = found.groups()
+        return site if (scheme, port) in (("http", ":80"), ("https", ":443")) else site + port
 
 
 class LocaleField(serializers.RegexField):

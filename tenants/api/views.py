@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, cast
 
 from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from rest_framework import exceptions, mixins
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -11,6 +12,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from tenants import writes
 from tenants.access import Caller, Right, TenantRef
+from tenants.api import cors
 from tenants.api.problems import Problem
 from tenants.api.serializers import Strict
 from tenants.profile import Profile, profile_of
@@ -34,15 +36,24 @@ class TenantView(GenericViewSet[Any]):
     tenant_id: int | None = None
     detail = False
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not self.for_recipient:
+            return super().dispatch(request, *args, **kwargs)
+        response: HttpResponseBase = HttpResponse(status=204)
+        if not cors.is_preflight(request):
+            response = super().dispatch(request, *args, **kwargs)
+        cors.share(request, response, kwargs["slug"], getattr(self, "tenant", None))
+        return response
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if any("\0" in str(part) for part in kwargs.values()):
             raise exceptions.NotFound
         rights = self.enter(kwargs.get("slug"))
-        if self.for_recipient and "id" in kwargs:
-            if kwargs["id"] == self.caller.own_recipient:
+        if "id" in kwargs:
+            if self.for_recipient and kwargs["id"] == self.caller.own_recipient:
                 return
-            if self.caller.recipient is not None:
+            if self.caller.recipient not in (None, kwargs["id"]):
                 raise exceptions.NotFound
         usual = Right.READ if request.method in SAFE_METHODS else Right.EDIT
         if not self.needs.get(self.action, usual) & rights:

@@ -40,9 +40,10 @@ class User(AbstractBaseUser):
 
     @property
     def is_staff(self) -> bool:
-        return self.is_superuser or self.memberships.exists()
+        return self.is_superuser or self.memberships.filter(tenant__suspended=False).exists()
 
     def has_perm(self, perm: str, obj: Any = None) -> bool:
+        """A member's rights differ by tenant, so the admin asks `tenants.admin.rights` instead."""
         return self.is_active and self.is_superuser
 
     def has_module_perms(self, app_label: str) -> bool:
@@ -71,6 +72,8 @@ class Member(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[MemberManager] = MemberManager()
+    # Whether the mail server took the invitation, known only to the instance that sent it.
+    invitation_sent: bool | None = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="member_once")]

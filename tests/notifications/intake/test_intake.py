@@ -119,9 +119,9 @@ def test_the_ingest_refuses_a_bad_signature(tenant, signature):
     assert not Event.objects.exists()
 
 
-def test_a_replaced_ingest_secret_applies_at_once(tenant):
+def test_an_ingest_secret_replaced_with_no_overlap_ends_at_once(tenant):
     tenant.ingest(b"{}", "t").expect(202)
-    new = tenant.post("ingest-secret").expect(200)["ingest_secret"]
+    new = tenant.post("ingest-secret", {"overlap": 0}).expect(200)["ingest_secret"]
 
     tenant.ingest(b"{}", "t").expect(401)
     tenant.ingest_secret = new
