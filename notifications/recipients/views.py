@@ -2,7 +2,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.exceptions import ValidationError
@@ -14,6 +13,7 @@ from channels_app.models.configs import CHANNELS
 from notifications.models import Device, Recipient, Suppression
 from notifications.recipients import serializers
 from notifications.recipients.fields import EmailField, IdField, PhoneField, refuse_member_id
+from notifications.recipients.tokens import recipient_or_404
 from tenants.api.serializers import Strict
 from tenants.api.views import ConfigurationView, ReadView, TenantView
 
@@ -60,9 +60,10 @@ class DevicesView(mixins.ListModelMixin, mixins.DestroyModelMixin, TenantView):
     serializer_class = serializers.DeviceSerializer
     lookup_field = "token"
     lookup_value_regex = ".+"
+    for_recipient = True
 
     def _recipient(self) -> Recipient:
-        return get_object_or_404(Recipient, tenant_id=self.tenant.id, key=self.kwargs["id"])
+        return recipient_or_404(self.tenant.id, self.kwargs["id"])
 
     def get_queryset(self) -> QuerySet[Device]:
         if getattr(self, "swagger_fake_view", False):
