@@ -1,6 +1,7 @@
 """Run the benchmarks on throwaway PostgreSQL and Redis servers."""
 
 import argparse
+import signal
 import sys
 import time
 import traceback
@@ -53,6 +54,8 @@ def run(name: str, bench: Bench) -> report.Section:
 
 def main() -> None:
     options = parse_arguments()
+    # So that a stopped run still removes its servers and their data.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Postgres(fsync=True) as postgres:
         bench = Bench(
             postgres, options.runs, options.scale, options.only, options.full, options.provider

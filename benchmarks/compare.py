@@ -24,6 +24,7 @@ def webhooks(
     with WebhookReceiver(latency) as receiver:
         senders = [system.forward_to(receiver.url) for _ in range(tenants)]
         yield Traffic(senders, receiver.ledger, batch).warm_up()
+        system.settle()
 
 
 @contextmanager

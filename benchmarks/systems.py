@@ -12,7 +12,7 @@ from typing import Any, Self
 import psutil
 
 from benchmarks.wire.loop import HOST
-from tests.harness import Client, Install, Postgres, TenantClient
+from tests.harness import Client, Install, Postgres, TenantClient, wait_until
 from tests.harness.environment import ROOT
 
 
@@ -20,6 +20,8 @@ class System:
     """Has a database and a Redis of its own."""
 
     install: Install
+    # Finds a send whose result is not yet in the database.
+    unrecorded: str
 
     def start(self) -> None:
         raise NotImplementedError
@@ -42,6 +44,10 @@ class System:
             error.add_note("\n".join(logs))
         self.install.close()
 
+    def settle(self) -> None:
+        """A system that sends but cannot record has not done the work."""
+        wait_until(lambda: not self.sql(self.unrecorded), 20, what="every result to be recorded")
+
     def sql(self, statement: str, parameters: Any = None) -> Any:
         return self.install.postgres.execute(statement, parameters, self.install.database)
 
@@ -51,6 +57,8 @@ class System:
 
 class Tidings(System):
     """The Procfile's processes, with default settings. `webhook` goes into webhook configs."""
+
+    unrecorded = "SELECT 1 FROM notifications_delivery WHERE status = 'sending' LIMIT 1"
 
     def __init__(self, postgres: Postgres, **webhook: Any) -> None:
         self.install = Install(postgres)
@@ -106,6 +114,8 @@ SLOW_RECEIVER = Tuning("threads", 2, 32)
 
 class Baseline(System):
     """The usual design, in benchmarks/baseline. It takes the same requests as Tidings."""
+
+    unrecorded = "SELECT 1 FROM baseline_delivery WHERE status = 'pending' LIMIT 1"
 
     def __init__(self, postgres: Postgres, tuning: Tuning = FAST_RECEIVER) -> None:
         self.tuning = tuning

@@ -17,6 +17,10 @@ class Ledger:
         self.arrivals: dict[int, float] = {}
         self.faults: list[str] = []
 
+    @property
+    def outstanding(self) -> int:
+        return self.issued - len(self.arrivals)
+
     def issue(self, count: int) -> range:
         self.issued += count
         return range(self.issued - count, self.issued)
