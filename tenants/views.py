@@ -4,13 +4,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tenants import rotation, serializers, writes
+from tenants import serializers, writes
 from tenants.access import Right
 from tenants.accounts import invitations, throttle
 from tenants.api.problems import Problem
 from tenants.api.views import ConfigurationView, ReadView
 from tenants.models import ApiKey, Member, Tenant
-from tenants.models.tenants import new_secret
 
 OWNERS_ONLY = dict.fromkeys(("create", "partial_update", "destroy"), Right.OWN)
 
@@ -72,13 +71,7 @@ class TenantsView(ReadView):
         """Replace the ingest secret, and show the new one this once."""
         overlap = self.read(serializers.IngestSecretSerializer).get("overlap")
         with writes.changing(self.tenant_id):
-            previous, until = rotation.retire(self.get_object().ingest_secret, overlap)
-            return self.switch(
-                "changed",
-                ingest_secret=new_secret(),
-                previous_ingest_secret=previous,
-                previous_ingest_secret_until=until,
-            )
+            return self.switch("changed", **self.get_object().next_ingest_secret(overlap))
 
 
 class MembersView(ConfigurationView):

@@ -109,9 +109,7 @@ class InvitationPage(Page):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         member = invitations.find(kwargs["token"])
         if member is None:
-            return self.dead_link(
-                "It was used, replaced or has expired. Ask for another."
-            )
+            return self.dead_link("It was used, replaced or has expired. Ask for another.")
         self.email = member.user.email
         self.title = f"Join {member.tenant.name or member.tenant.slug}"
         self.intro = f"{self.email} is invited as {member.role}."

@@ -17,7 +17,7 @@ NO_INVITATION = "This invitation is unknown, used, expired or for another addres
 
 def is_established(user: User) -> bool:
     """Whether the account reaches anything. If not, nobody has shown that the address is theirs."""
-    return user.is_superuser or user.memberships.filter(invited_at=None).exists()
+    return user.is_superuser or user.memberships.exists()
 
 
 def keeps_password(user: User) -> bool:

@@ -1,7 +1,9 @@
 import secrets
+from typing import Any
 
 from django.db import models
 
+from tenants import rotation
 from tenants.crypto import EncryptedField
 
 
@@ -40,3 +42,12 @@ class Tenant(models.Model):
 
     def __str__(self) -> str:
         return self.slug
+
+    def next_ingest_secret(self, overlap: int | None = None) -> dict[str, Any]:
+        """The values that replace the ingest secret."""
+        previous, until = rotation.retire(self.ingest_secret, overlap)
+        return {
+            "ingest_secret": new_secret(),
+            "previous_ingest_secret": previous,
+            "previous_ingest_secret_until": until,
+        }

@@ -39,6 +39,11 @@ class User(AbstractBaseUser):
         super().save(*args, **kwargs)
 
     @property
+    def memberships(self) -> models.QuerySet["Member"]:
+        """Only those accepted: an invited address may have been registered by someone else."""
+        return self.invitations.filter(invited_at=None)
+
+    @property
     def is_staff(self) -> bool:
         return self.is_superuser or self.memberships.filter(tenant__suspended=False).exists()
 
@@ -64,7 +69,9 @@ class MemberManager(models.Manager["Member"]):
 
 class Member(models.Model):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="members")
-    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(
+        User, models.CASCADE, related_name="invitations", related_query_name="memberships"
+    )
     role = models.CharField(max_length=10, choices=Role, default=Role.VIEWER)
     # Both are empty once the invitation is accepted.
     invited_at = models.DateTimeField(null=True, editable=False)

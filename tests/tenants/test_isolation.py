@@ -1,11 +1,16 @@
-"""Walks the whole URL table with one tenant's key, after another tenant's things."""
+"""Walks the whole URL table with each kind of token, after what it must not reach."""
 
 import re
+from functools import partial
+from uuid import uuid4
 
+import pytest
 from django.apps import apps
 from django.core import serializers
 from django.urls import get_resolver
 from drf_spectacular.generators import EndpointEnumerator
+
+from tests.tenants.helpers import member, recipient
 
 MARK = "victims-own"
 BODIES = ({}, {"name": "changed"}, {"recipients": ["x"]}, {"all": True})
@@ -13,9 +18,18 @@ BODIES = ({}, {"name": "changed"}, {"recipients": ["x"]}, {"all": True})
 PUBLIC = ("/api/schema", "/api/docs", "/api/v1/auth/")
 
 
-def endpoints():
+def endpoints(only=lambda view: True):
     found = EndpointEnumerator(get_resolver().url_patterns).get_api_endpoints()
-    return [(method, path) for path, _, method, _ in found if not path.startswith(PUBLIC)]
+    return [(verb, at) for at, _, verb, view in found if not at.startswith(PUBLIC) and only(view)]
+
+
+def for_recipient(view):
+    return view.initkwargs.get("for_recipient", getattr(view.cls, "for_recipient", False))
+
+
+def url_of(names, path, slug):
+    path = path.replace("{slug}", slug)
+    return re.sub(r"([\w-]+)/\{\w+\}", lambda m: f"{m[1]}/{names.get(m[1], MARK)}", path)
 
 
 def fill(victim, receiver):
@@ -48,14 +62,15 @@ def snapshot(slug):
     return serializers.serialize("python", [*tenant, *rows])
 
 
-def test_a_tenants_key_reaches_nothing_of_another_tenant(new_tenant, receiver):
+@pytest.mark.parametrize("holder", ["key", "owner"])
+def test_one_tenant_reaches_nothing_of_another(new_tenant, receiver, holder):
     victim, intruder = new_tenant("victim"), new_tenant("intruder")
-    names = fill(victim, receiver)
+    url = partial(url_of, fill(victim, receiver))
+    if holder == "owner":
+        intruder = member(intruder, "owner")
+        # An invitation that is not accepted gives nothing.
+        victim.post("members", {"email": intruder.email, "role": "owner"}).expect(201)
     before = snapshot("victim")
-
-    def url(path, slug):
-        path = path.replace("{slug}", slug)
-        return re.sub(r"([\w-]+)/\{\w+\}", lambda m: f"{m[1]}/{names.get(m[1], MARK)}", path)
 
     assert len(endpoints()) > 60
     for method, path in endpoints():
@@ -82,7 +97,48 @@ def test_a_tenants_key_reaches_nothing_of_another_tenant(new_tenant, receiver):
     assert snapshot("victim") == before
 
 
+def test_a_viewer_reads_everything_and_changes_nothing(tenant, receiver):
+    names, viewer = fill(tenant, receiver), member(tenant, "viewer")
+    before = snapshot("acme")
+
+    for method, path in endpoints():
+        url = url_of(names, path, "acme")
+        status = viewer.request(method, url, None if method == "GET" else {}).status
+        if method == "GET":
+            assert status == tenant.get(url).status, path
+        elif not path.endswith("/preview"):
+            assert status in ((401, 404) if path.startswith("/webhooks") else (403,)), (
+                method,
+                path,
+            )
+
+    assert snapshot("acme") == before
+
+
+def test_a_recipient_token_reaches_only_its_recipients_routes(tenant, new_tenant, receiver):
+    names = fill(tenant, receiver)
+    own, neighbour = recipient(tenant, MARK), recipient(tenant, "neighbour")
+    namesake = recipient(new_tenant(), MARK)
+    theirs = endpoints(for_recipient)
+    before = snapshot("acme")
+
+    assert theirs and all("/recipients/{id}/" in path for _, path in theirs)
+    for method, path in endpoints():
+        url = url_of(names, path, "acme")
+        if (method, path) in theirs:
+            refused = {neighbour: (404,), namesake: (404,)}
+        else:
+            refused = dict.fromkeys((own, neighbour, namesake), (401, 403, 404))
+        for client, statuses in refused.items():
+            assert client.request(method, url, {}).status in statuses, (method, path)
+
+    assert snapshot("acme") == before
+    for method, path in theirs:
+        assert own.request(method, url_of(names, path, "acme"), {}).status not in (401, 403), path
+
+
 def test_every_route_asks_who_is_calling(tenant):
     for method, path in endpoints():
-        reply = tenant.anonymous().request(method, re.sub(r"\{\w+\}", "acme", path), {})
+        url = re.sub(r"\{\w+\}", str(uuid4()), path.replace("{slug}", "acme"))
+        reply = tenant.anonymous().request(method, url, {})
         assert reply.status in ((401, 404) if "/ingest/" in path else (401,)), (method, path)
