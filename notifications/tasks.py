@@ -11,6 +11,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from channels_app.messages import Channel
+from notifications.centre import indexing
 from notifications.delivery import alerts, receipts, upkeep
 from notifications.delivery.courier import Courier
 from notifications.drains import Drain
@@ -72,6 +73,11 @@ def tick() -> None:
     upkeep.recover_leases()
     receipts.apply_due()
     erase_spent()
+
+
+@every(1)
+def index_notifications() -> None:
+    indexing.index_due()
 
 
 @every(5)

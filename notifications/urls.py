@@ -1,6 +1,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from notifications.centre import inbox_urls
 from notifications.centre import views as centre
 from notifications.content import views as content
 from notifications.delivery import callbacks, trial
@@ -44,6 +45,7 @@ urlpatterns = [
     path("webhooks/<slug:slug>/ingest", ingest.IngestView.as_view()),
     path("webhooks/<slug:slug>/ingest/<str:key>", sources_ingest.SourceIngestView.as_view()),
     *router.urls,
+    *inbox_urls.urlpatterns,
     path("webhooks/<slug:slug>/events", history.IngestedView.as_view({"get": "list"})),
     path("callbacks/<uuid:callback_id>", callbacks.callback),
 ]

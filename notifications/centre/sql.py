@@ -1,0 +1,174 @@
+"""The search index's SQL, with all that differs between the databases.
+
+Ids are text here, spelled as the database spells them: making UUIDs would cost more than reading.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import attrgetter
+from typing import Any
+from uuid import UUID
+
+from django.db import connection, transaction
+from msgspec import Struct
+
+from notifications.sql.dialect import POSTGRES, among, run
+
+_LOCK = 0x7469_6469_6E67_7301
+_BYTES = "octet_length" if POSTGRES else "length"
+_POSITION = "strpos" if POSTGRES else "instr"
+# Longer data and content are read one at a time, which bounds a batch's memory.
+_INLINE = 16_000
+
+
+class Row(Struct):
+    """A delivery, with its notification and event. Data or content is None if it is long."""
+
+    id: str
+    tenant_id: int
+    recipient: str | None
+    category: str
+    event_id: str
+    type: str
+    source: str
+    sensitive: bool
+    data: str | None
+    delivery_id: str
+    channel: str
+    address: str
+    status: str
+    reason: str
+    step: str
+    content: str | None
+
+
+class Entry(Struct):
+    id: str
+    tenant_id: int
+    block: int
+    words: str
+
+
+def spelled_id(value: UUID) -> str:
+    return str(value) if POSTGRES else value.hex
+
+
+def _listed(ids: list[str]) -> Any:
+    # psycopg takes longer to spell a list than PostgreSQL takes to look its members up.
+    return "{" + ",".join(ids) + "}" if POSTGRES else ids
+
+
+def rows_of(ids: list[str]) -> list[Row]:
+    found = run(
+        f"""SELECT CAST(n.id AS text), n.tenant_id, n.recipient, n.category, CAST(e.id AS text),
+            e.type, e.source, e.sensitive, CASE WHEN {_BYTES}(e.data) < {_INLINE} THEN e.data END,
+            CAST(d.id AS text), d.channel, d.address, d.status, d.reason, d.step,
+            CASE WHEN d.content IS NULL THEN ''
+                WHEN {_BYTES}(d.content) < {_INLINE} THEN d.content END
+        FROM notifications_notification n JOIN notifications_event e ON e.id = n.event_id
+        JOIN notifications_delivery d ON d.event_id = n.event_id AND d.notification_id = n.id
+        WHERE {among("n.id", "ids")}""",
+        ids=_listed(ids),
+    )
+    return sorted([Row(*values) for values in found], key=attrgetter("id", "delivery_id"))
+
+
+def whole_data(event_id: str) -> str:
+    return _json(run("SELECT data FROM notifications_event WHERE id = %(id)s", id=event_id))
+
+
+def whole_content(delivery_id: str) -> str:
+    sql = "SELECT content FROM notifications_delivery WHERE id = %(id)s"
+    return _json(run(sql, id=delivery_id))
+
+
+def _json(found: list[Any]) -> str:
+    """The row may have been erased since it was first read."""
+    return (found and found[0][0]) or "{}"
+
+
+def lock_index(*, wait: bool) -> bool:
+    """One transaction at a time writes the index. SQLite has only one writer anyway."""
+    if not POSTGRES:
+        return True
+    function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
+    return run(f"SELECT {function}({_LOCK})")[0][0] is not False
+
+
+def _entries(condition: str, words: str = "words", **params: Any) -> list[Entry]:
+    sql = f"SELECT CAST(id AS text), tenant_id, block, {words} FROM notifications_searchentry"
+    return [Entry(*values) for values in run(f"{sql} WHERE {condition}", **params)]
+
+
+def entries(ids: list[str], *, with_words: bool = True) -> list[Entry]:
+    return _entries(among("id", "ids"), "words" if with_words else "''", ids=_listed(ids))
+
+
+def entries_in(tenant_id: int, blocks: list[int]) -> list[Entry]:
+    condition = f"tenant_id = %(tenant)s AND {among('block', 'blocks')}"
+    return _entries(condition, tenant=tenant_id, blocks=blocks)
+
+
+def delete_entries(ids: list[str]) -> None:
+    run(f"DELETE FROM notifications_searchentry WHERE {among('id', 'ids')}", ids=_listed(ids))
+
+
+def loose_counts(tenant_ids: list[int]) -> dict[int, int]:
+    sql = f"""SELECT id, (SELECT COUNT(*) FROM notifications_searchentry
+        WHERE tenant_id = t.id AND block = 0) FROM tenants_tenant t WHERE {among("id", "ids")}"""
+    return dict(run(sql, ids=tenant_ids))
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """One view of the index throughout, however its entries move between blocks meanwhile."""
+    if not POSTGRES:
+        # Django's own transaction would take the write lock.
+        run("SAVEPOINT reading")
+        try:
+            yield
+        finally:
+            run("RELEASE reading")
+        return
+    level = "" if connection.in_atomic_block else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
+    with transaction.atomic():
+        run(f"{level} SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+        yield
+
+
+def _holding(column: str, phrases: list[str]) -> tuple[str, dict[str, str]]:
+    params = {f"phrase{n}": f" {phrase} " for n, phrase in enumerate(phrases)}
+    return " AND ".join(f"{_POSITION}({column}, %({name})s) > 0" for name in params), params
+
+
+def matching_in(tenant_id: int, blocks: list[int], phrases: list[str]) -> list[str]:
+    holds, params = _holding("words", phrases)
+    sql = f"""SELECT CAST(id AS text) FROM notifications_searchentry
+        WHERE tenant_id = %(tenant)s AND {among("block", "blocks")} AND {holds}"""
+    return [found for (found,) in run(sql, tenant=tenant_id, blocks=blocks, **params)]
+
+
+_IN_SPAN = """tenant_id = %(tenant)s AND newest >= %(floor)s AND oldest < %(before)s
+    AND newest < %(after)s ORDER BY newest DESC LIMIT %(limit)s"""
+
+
+def next_blocks(terms: list[str], **span: Any) -> list[tuple[int, str, bool]]:
+    """The next blocks in time, each with its newest id and whether it holds all the terms."""
+    holds, params = _holding("terms", terms)
+    sql = f"""SELECT id, CAST(newest AS text) AS last, {holds} FROM
+        (SELECT * FROM notifications_searchblock WHERE {_IN_SPAN}) AS next ORDER BY newest DESC"""
+    return run(sql, **span, **params)
+
+
+def blocks_holding(terms: list[str], **span: Any) -> list[tuple[int, str, bool]]:
+    """The same through the full-text index, which leaves out the blocks that lack a term."""
+    if POSTGRES:
+        query = " & ".join(f"'{term}'" for term in terms)
+        holds = "array_to_tsvector(string_to_array(btrim(terms), ' ')) @@ %(query)s::tsquery"
+    else:
+        query = " AND ".join(f'"{term}"' for term in terms)
+        holds = "id IN (SELECT rowid FROM notifications_searchtext(%(query)s))"
+    sql = f"""WITH found AS MATERIALIZED
+        (SELECT id, tenant_id, oldest, newest FROM notifications_searchblock WHERE {holds})
+        SELECT id, CAST(newest AS text) AS last, true FROM found WHERE {_IN_SPAN}"""
+    return run(sql, query=query, **span)
