@@ -1,4 +1,6 @@
-"""The one application on the port: HTTP goes to Django's WSGI handlers, on a pool of threads."""
+"""The one application on the port: HTTP goes to Django's WSGI handlers, on a pool of threads,
+and WebSockets go to Channels.
+"""
 
 import asyncio
 from collections.abc import Iterable
@@ -10,6 +12,7 @@ from a2wsgi.wsgi import WSGIMiddleware, build_environ
 
 from config import wsgi  # isort: skip  # Sets Django up, which the next import needs.
 from config import bodies
+from notifications.centre.live.routes import sockets
 
 # Each thread keeps a database connection.
 THREADS = 8
@@ -56,6 +59,9 @@ async def _http(scope: Any, receive: Any, send: Any) -> None:
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
+    if scope["type"] == "websocket":
+        await sockets(scope, receive, send)
+        return
     if scope["type"] != "http":
         await _streaming(scope, receive, send)
         return

@@ -8,11 +8,13 @@ from notifications.delivery import callbacks, trial
 from notifications.delivery import views as delivery
 from notifications.intake import history, ingest, processing, sources, sources_ingest
 from notifications.intake import views as intake
-from notifications.recipients import tokens
+from notifications.recipients import preference_api, tokens, topic_api
 from notifications.recipients import views as recipients
 from notifications.routing import views as routing
 from notifications.whatsapp import views as whatsapp
 from tenants.urls import SHARED, TENANT
+
+READ_AND_PATCH = {"get": "retrieve", "patch": "partial_update"}
 
 router = SimpleRouter(trailing_slash=False)
 for prefix, view in {
@@ -25,6 +27,7 @@ for prefix, view in {
     f"{TENANT}/channel-configs": trial.ChannelConfigsView,
     f"{TENANT}/recipients": recipients.RecipientsView,
     f"{TENANT}/recipients/(?P<id>[^/]+)/devices": recipients.DevicesView,
+    f"{TENANT}/topics": topic_api.TopicsView,
     f"{TENANT}/suppressions": recipients.SuppressionsView,
     f"{TENANT}/whatsapp-templates": whatsapp.WhatsAppTemplatesView,
     f"{SHARED}/whatsapp-templates": whatsapp.SharedWhatsAppTemplatesView,
@@ -45,6 +48,14 @@ urlpatterns = [
     path("webhooks/<slug:slug>/ingest", ingest.IngestView.as_view()),
     path("webhooks/<slug:slug>/ingest/<str:key>", sources_ingest.SourceIngestView.as_view()),
     *router.urls,
+    path(
+        "api/v1/tenants/<slug:slug>/preferences",
+        preference_api.DefaultPreferencesView.as_view(READ_AND_PATCH),
+    ),
+    path(
+        "api/v1/tenants/<slug:slug>/recipients/<str:id>/preferences",
+        preference_api.PreferencesView.as_view(READ_AND_PATCH),
+    ),
     *inbox_urls.urlpatterns,
     path("webhooks/<slug:slug>/events", history.IngestedView.as_view({"get": "list"})),
     path("callbacks/<uuid:callback_id>", callbacks.callback),

@@ -10,6 +10,7 @@ from django.core.management import CommandError
 from django.utils.module_loading import import_string
 
 APPLICATION = "config.asgi.application"
+MOST_SOCKET_MESSAGE_BYTES = 64 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,6 +42,11 @@ class WebServer:
                 log_config=None,
                 # Query strings carry tokens and addresses.
                 access_log=False,
+                # So do the lines about sockets, which uvicorn logs as information.
+                log_level="warning",
+                ws_max_size=MOST_SOCKET_MESSAGE_BYTES,
+                # Compression would hold two windows for every idle socket.
+                ws_per_message_deflate=False,
                 server_header=False,
                 # Longer than a load balancer's usual 60 s, so that it closes first.
                 timeout_keep_alive=75,

@@ -14,6 +14,7 @@ def welcome(local_url: str, demo: Demo | None) -> str:
         lines += [
             f"  Email:     {demo.email}",
             f"  Password:  {demo.password}",
+            f"  Inbox:     {settings.TIDINGS_PUBLIC_URL}/demo/inbox",
             "",
             "The password and the key below are shown only once. Send a first event:",
             "",

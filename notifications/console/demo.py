@@ -21,10 +21,11 @@ TEMPLATE = {
     "text": "Good news: order {{ data.order }} is on its way.",
     "html": "<p>Good news: order <strong>{{ data.order }}</strong> is on its way.</p>",
 }
+RECIPIENT = "u1"
 EVENT = {
     "type": "order.shipped",
     "data": {"order": 1042},
-    "to": [{"id": "u1", "email": "you@example.com"}],
+    "to": [{"id": RECIPIENT, "email": "you@example.com"}],
 }
 
 
@@ -69,6 +70,6 @@ def set_up_demo() -> Demo | None:
         RuleSerializer,
         key="shipped",
         event_type="order.shipped",
-        steps=[{"channel": "email", "template": "shipped"}],
+        steps=[{"channel": channel, "template": "shipped"} for channel in ("email", "in_app")],
     )
     return Demo(EMAIL, password, SLUG, tenant.api_key, EVENT)

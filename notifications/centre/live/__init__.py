@@ -1,0 +1,1 @@
+"""`/ws`: the inboxes, live, over STOMP."""

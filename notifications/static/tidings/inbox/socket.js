@@ -1,0 +1,76 @@
+// As much of STOMP as following one queue takes. It reconnects until it is stopped.
+const BEAT = 10000;
+const LONGEST_WAIT = 15000;
+
+export class Socket {
+  #socket;
+  #timer;
+  #failures = 0;
+  #stopped = false;
+
+  // `owner` has token(), opened(), heard(message) and closed(refused).
+  constructor(url, owner) {
+    this.url = url;
+    this.owner = owner;
+    this.#open();
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#drop();
+  }
+
+  async #open() {
+    const token = await this.owner.token().catch(() => null);
+    if (this.#stopped) return;
+    if (!token) return this.#retry(false);
+    this.#socket = new WebSocket(this.url, "v12.stomp");
+    this.#socket.onopen = () =>
+      this.#send("CONNECT", "accept-version:1.2", `heart-beat:0,${BEAT}`, `Authorization:Bearer ${token}`);
+    this.#socket.onmessage = (event) => this.#receive(event.data);
+    this.#socket.onclose = () => this.#retry(false);
+    this.#expectMore();
+  }
+
+  #send(...lines) {
+    this.#socket.send(`${lines.join("\n")}\n\n\0`);
+  }
+
+  // The server sends each frame as one message.
+  #receive(frame) {
+    this.#expectMore();
+    const command = frame.slice(0, frame.indexOf("\n"));
+    const body = frame.slice(frame.indexOf("\n\n") + 2, -1);
+    if (command === "CONNECTED") {
+      this.#failures = 0;
+      this.#send("SUBSCRIBE", "id:0", "destination:/user/queue/notifications");
+      this.owner.opened();
+    } else if (command === "MESSAGE") {
+      this.owner.heard(JSON.parse(body));
+    } else if (command === "ERROR") {
+      if (this.#failures) console.warn(`tidings-inbox: ${body}`);
+      this.#retry(true);
+    }
+  }
+
+  #expectMore() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#retry(false), 3 * BEAT);
+  }
+
+  #retry(refused) {
+    this.#drop();
+    this.owner.closed(refused);
+    // Jittered, so that the clients of a restarted server do not all return at once.
+    const wait = Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#open(), wait);
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+}
