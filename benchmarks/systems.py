@@ -54,6 +54,10 @@ class System:
     def processes(self, *names: str) -> list[psutil.Process]:
         return [member for name in names for member in self.install.process(name).family()]
 
+    def server_processes(self) -> list[psutil.Process]:
+        servers = self.install.postgres, self.install.redis
+        return [member for server in servers for member in server.process.family()]
+
 
 class Tidings(System):
     """The Procfile's processes, with default settings. `webhook` goes into webhook configs."""

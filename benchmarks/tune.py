@@ -6,6 +6,7 @@ python -m benchmarks.tune LATENCY BATCH POOL,WORKERS,CONCURRENCY[,WEB_PROCESSES,
 import argparse
 
 from benchmarks.compare import webhooks
+from benchmarks.machine import cpu_seconds
 from benchmarks.systems import Baseline, Tuning
 from tests.harness import Postgres
 
@@ -28,7 +29,12 @@ def main() -> None:
                 Baseline(postgres, candidate) as baseline,
                 webhooks(baseline, options.batch, options.latency) as traffic,
             ):
-                print(f"{traffic.rate(options.count):.0f} a second: {candidate}", flush=True)
+                own = [member for each in baseline.install.processes for member in each.family()]
+                processes = own + baseline.server_processes()
+                before = cpu_seconds(processes)
+                rate = traffic.rate(options.count)
+                cpu = (cpu_seconds(processes) - before) / options.count * 1000
+                print(f"{rate:.0f} a second, {cpu:.1f} ms of CPU each: {candidate}", flush=True)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def run(bench: Bench) -> Iterator[Row]:
         for _ in range(bench.runs):
             groups = (
                 tidings.processes("web", "worker", "beat"),
-                bench.postgres.process.family() + tidings.install.redis.process.family(),
+                tidings.server_processes(),
             )
             before = [cpu_seconds(group) for group in groups]
             time.sleep(seconds)
