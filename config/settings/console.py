@@ -2,4 +2,66 @@
 
 from typing import Any
 
-UNFOLD: dict[str, Any] = {"SITE_TITLE": "Tidings", "SITE_HEADER": "Tidings"}
+
+def _group(title: str, *items: tuple[str, str, str], **options: Any) -> dict[str, Any]:
+    keys = ("title", "icon", "model")
+    return {"title": title, "items": [dict(zip(keys, i, strict=True)) for i in items], **options}
+
+
+# An item names a `model`, and shows to those who may see its list; or a `link` of its own.
+TIDINGS_SIDEBAR = [
+    _group(
+        "Activity",
+        ("Events", "bolt", "notifications.Event"),
+        ("Notifications", "notifications", "notifications.Notification"),
+        ("Deliveries", "send", "notifications.Delivery"),
+        ("Lanes", "traffic", "notifications.Lane"),
+    ),
+    _group(
+        "Set-up",
+        ("Rules", "alt_route", "notifications.Rule"),
+        ("Templates", "description", "notifications.Template"),
+        ("WhatsApp templates", "chat", "channels_app.WhatsAppTemplate"),
+        ("Channel configs", "cable", "channels_app.ChannelConfig"),
+        ("Ingest sources", "webhook", "notifications.Source"),
+    ),
+    _group(
+        "People",
+        ("Recipients", "contacts", "notifications.Recipient"),
+        ("Devices", "smartphone", "notifications.Device"),
+        ("Suppressions", "block", "notifications.Suppression"),
+    ),
+    _group(
+        "Access",
+        ("Tenants", "domain", "tenants.Tenant"),
+        ("Members", "group", "tenants.Member"),
+        ("API keys", "key", "tenants.ApiKey"),
+        ("Users", "person", "tenants.User"),
+        ("Audit log", "history", "tenants.AuditEntry"),
+    ),
+    _group(
+        "Records",
+        ("Template versions", "layers", "notifications.TemplateVersion"),
+        ("WhatsApp approvals", "verified", "channels_app.WhatsAppApproval"),
+        ("Attempts", "call_made", "notifications.Attempt"),
+        ("Receipts", "call_received", "notifications.Receipt"),
+        ("Attachments", "attach_file", "notifications.Attachment"),
+        ("Idempotency keys", "fingerprint", "notifications.IdempotencyKey"),
+        ("Allowances", "speed", "notifications.Allowance"),
+        ("WhatsApp polls", "sync", "channels_app.WhatsAppPoll"),
+        collapsible=True,
+    ),
+]
+
+UNFOLD: dict[str, Any] = {
+    "SITE_TITLE": "Tidings",
+    "SITE_HEADER": "Tidings",
+    "SITE_SYMBOL": "notifications_active",
+    "SITE_URL": None,
+    "STYLES": ["/static/tidings/console.css"],
+    "SCRIPTS": ["/static/tidings/console.js"],
+    "SIDEBAR": {"navigation": "tenants.admin.navigation.sidebar"},
+}
+LOGIN_REDIRECT_URL = "/admin/"
+# Room for the form of a rule that lists as many recipients as the API allows.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000

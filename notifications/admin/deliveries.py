@@ -1,0 +1,150 @@
+"""Deliveries: what was sent, each attempt and receipt, replay and cancel."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from notifications.delivery import control, explain
+from notifications.delivery.serializers import HIDDEN
+from notifications.delivery.views import for_listing
+from notifications.models import Attempt, Delivery, Event, Notification, Recipient
+from notifications.states import ENDED, OPEN
+from tenants.access import Right
+from tenants.admin import rights
+from tenants.admin.base import ScopedAdmin
+from tenants.admin.derive import label_of
+from tenants.admin.display import Panel, badge, facts, link, table, url_of
+from tenants.admin.operations import Operation
+from tenants.api.problems import Problem
+
+RECENT = 50
+SENSITIVE = "The event is sensitive, so this is never shown."
+ERASED = "The event's data has been erased."
+
+
+def withheld(event: Event) -> str:
+    """Why nothing made from the event's data may be shown, if that is so."""
+    return SENSITIVE if event.sensitive else ERASED if event.erased else ""
+
+
+def deliveries_panel(deliveries: QuerySet[Delivery], **filters: Any) -> Panel:
+    rows = [
+        (row, row.recipient, badge(row.status), explain.reason_of(row)[0], row.created_at)
+        for row in for_listing(deliveries).order_by("-pk")[:RECENT]
+    ]
+    more = link(url_of(Delivery, **filters), "All deliveries") if len(rows) == RECENT else ""
+    head = ("Delivery", "Recipient", "Status", "Reason", "Created")
+    return table("Deliveries", head, rows, more=more)
+
+
+def attempt_panel(request: HttpRequest, attempt: Attempt, event: Event) -> Panel:
+    note = withheld(event) or (HIDDEN if attempt.shared and not rights.is_operator(request) else "")
+    said = {
+        "outcome": badge(attempt.outcome, "good" if attempt.outcome == "sent" else "bad"),
+        "detail": attempt.detail,
+        "through": f"{attempt.config} ({attempt.provider})" if attempt.config else attempt.provider,
+        "started": attempt.started_at,
+        "took": f"{attempt.seconds:.2f} s",
+    }
+    exchange = [] if note else [("Request", attempt.request), ("Reply", attempt.reply)]
+    return Panel(f"Attempt {attempt.number}", note, facts=facts(said), texts=exchange)
+
+
+def _message(delivery: Delivery) -> Panel:
+    if not (content := explain.content_of(delivery)):
+        return Panel("Message", withheld(delivery.event) or "It has not been rendered.")
+    long = [(label_of(name), content[name]) for name in ("text", "body") if content.get(name)]
+    short = {k: v for k, v in content.items() if k not in ("text", "body", "html")}
+    return Panel("Message", facts=facts(short), texts=long, html=content.get("html") or "")
+
+
+def person_of(row: Delivery | Notification) -> Any:
+    """The stored recipient, or the bare id if there is none."""
+    stored = Recipient.objects.filter(tenant_id=row.tenant_id, key=row.recipient or "")
+    return stored.first() or row.recipient
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ScopedAdmin):
+    heavy = ("content", "step", "person")
+    related = ("lane__tenant", "lane__config")
+    list_display = ("to", "owner", "channel", "state", "why", "attempts_made", "created")
+    list_filter = ("status", "channel")
+    linked_by = ("event", "recipient", "reason", "config", "lane")
+    exact_search = True
+    search_fields = ("id", "event", "recipient")
+    search_help_text = "A delivery's, event's or recipient's id"
+    actions = ("replay_selected", "cancel_selected")
+    details = (
+        "id", "channel", "address", "config", "priority", "step", "provider_id", "created",
+        "due_at", "expires_at", "ended_at",
+    )  # fmt: skip
+    operations = (
+        Operation(
+            "replay",
+            "Replay",
+            when=lambda delivery: delivery.status in ENDED and not delivery.event.erased,
+            warning="The message is sent again, under the same id.",
+        ),
+        Operation("cancel", "Cancel", when=lambda delivery: delivery.status in OPEN),
+    )
+
+    def to(self, delivery: Delivery) -> str:
+        return (delivery.address or delivery.recipient or delivery.config or "nobody")[:60]
+
+    @admin.display(description="Status")
+    def state(self, delivery: Delivery) -> str:
+        return badge(delivery.status)
+
+    @admin.display(description="Reason")
+    def why(self, delivery: Delivery) -> str:
+        return explain.reason_of(delivery)[0]
+
+    @admin.display(description="Attempts")
+    def attempts_made(self, delivery: Delivery) -> int:
+        return delivery.attempt_count
+
+    def summary(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
+        reason, detail = explain.reason_of(obj)
+        first = {"status": self.state(obj), "reason": reason, "detail": detail}
+        links = {"event": obj.event, "recipient": person_of(obj)}
+        return first | links | super().summary(request, obj)
+
+    def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
+        attempts = list(obj.attempts.order_by("-pk")[:RECENT])[::-1]
+        receipts = [
+            (badge(r.status), r.address, r.detail, r.created_at) for r in obj.receipts.all()
+        ]
+        return [
+            _message(obj),
+            *(attempt_panel(request, attempt, obj.event) for attempt in attempts),
+            table("Receipts", ("Status", "Address", "Detail", "Received"), receipts),
+        ]
+
+    def replay(self, request: HttpRequest, delivery: Delivery, data: Any) -> str:
+        if delivery.event.erased:
+            raise Problem(409, "erased", ERASED)
+        if not control.replay(Delivery.objects.filter(pk=delivery.pk)):
+            raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
+        return "It will be sent again."
+
+    def cancel(self, request: HttpRequest, delivery: Delivery, data: Any) -> str:
+        done = control.cancel(Delivery.objects.filter(pk=delivery.pk))
+        if not done.cancelled and not done.too_late:
+            raise Problem(409, "ended", "Too late: it has already ended.")
+        return "Cancelled." if done.cancelled else "It is in flight, but will not be retried."
+
+    def has_edit_permission(self, request: HttpRequest) -> bool:
+        return self.allows(request, Right.EDIT)
+
+    @admin.action(description="Replay those that failed", permissions=["edit"])
+    def replay_selected(self, request: HttpRequest, selected: QuerySet[Delivery]) -> None:
+        count = control.replay(control.replayable(rights.within(request, Right.EDIT, selected)))
+        self.message_user(request, f"Replayed {count:,}.")
+
+    @admin.action(description="Cancel those that are pending", permissions=["edit"])
+    def cancel_selected(self, request: HttpRequest, selected: QuerySet[Delivery]) -> None:
+        done = control.cancel(rights.within(request, Right.EDIT, selected))
+        self.message_user(request, f"Cancelled {done.cancelled:,}; {done.too_late:,} in flight.")

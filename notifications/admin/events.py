@@ -1,0 +1,88 @@
+"""Events, with what each rule decided, and the notifications made of them."""
+
+from typing import Any
+
+import msgspec
+from django.contrib import admin
+from django.http import HttpRequest
+
+from notifications.admin.deliveries import deliveries_panel, person_of, withheld
+from notifications.delivery import control
+from notifications.models import Event, Notification
+from notifications.states import EventStatus
+from tenants.access import Right
+from tenants.admin.base import ScopedAdmin
+from tenants.admin.display import Panel, badge, facts, table
+from tenants.admin.operations import Operation
+
+MOST_SHOWN = 100_000
+
+
+def _data(event: Any) -> Panel:
+    if note := withheld(event):
+        return Panel("Data", note)
+    is_long = len(event.data) > MOST_SHOWN
+    text = event.data[:MOST_SHOWN] if is_long else msgspec.json.format(event.data)
+    note = f"Only the first {MOST_SHOWN:,} characters; the API gives all." if is_long else ""
+    return Panel("Data", note, facts=facts(event.options), texts=[("", text)])
+
+
+@admin.register(Event)
+class EventAdmin(ScopedAdmin):
+    heavy = ("data", "options", "message", "decisions")
+    list_display = ("type", "owner", "source", "entrance", "state", "reason", "created")
+    list_filter = ("status", "entrance")
+    linked_by = ("type", "source")
+    exact_search = True
+    search_fields = ("id",)
+    search_help_text = "An event's id"
+    details = (
+        "state", "reason", "type", "source", "id", "entrance", "priority", "sensitive", "send_at",
+        "created",
+    )  # fmt: skip
+    operations = (
+        Operation(
+            "cancel",
+            "Cancel",
+            Right.SEND,
+            lambda event: event.status in (EventStatus.RECEIVED, EventStatus.ROUTED),
+            warning="All of it that is not yet in flight is stopped, and so are all retries.",
+        ),
+    )
+
+    @admin.display(description="Status")
+    def state(self, event: Event) -> str:
+        return badge(event.status)
+
+    def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
+        decisions = [
+            (d["rule"], badge("matched" if d["matched"] else "skipped"), d["reason"], d["detail"])
+            for d in obj.decisions
+        ]
+        return [
+            table("Rules", ("Rule", "Decision", "Reason", "Detail"), decisions),
+            deliveries_panel(obj.deliveries.all(), event=obj.pk),
+            _data(obj),
+        ]
+
+    def cancel(self, request: HttpRequest, event: Event, data: Any) -> str:
+        done = control.cancel_event(event)
+        return f"Deliveries cancelled: {done.cancelled:,}. Too late: {done.too_late:,}."
+
+
+@admin.register(Notification)
+class NotificationAdmin(ScopedAdmin):
+    list_display = ("to", "owner", "rule", "category", "created")
+    exact_search = True
+    search_fields = ("id", "event")
+    search_help_text = "A notification's or event's id"
+    details = ("event", "rule", "category", "id", "created")
+
+    def to(self, notification: Notification) -> str:
+        return notification.recipient or notification.audience or "(destinations)"
+
+    def summary(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
+        return {"to": person_of(obj) or self.to(obj)} | super().summary(request, obj)
+
+    def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
+        return [deliveries_panel(obj.event.deliveries.filter(notification=obj), event=obj.event_id)]

@@ -1,0 +1,93 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from channels_app.models import ChannelConfig, WhatsAppTemplate
+from notifications.models import Rule, Template
+from notifications.recipients.fields import InlineRecipient, InTopic
+from notifications.routing.serializers import RuleSerializer
+from tenants.admin.controls import Control, Group, OneOf, Rows, Text
+from tenants.admin.derive import children_of
+from tenants.admin.display import badge
+from tenants.admin.editable import EditableAdmin
+from tenants.models import Tenant
+
+
+class AllMembers(Group):
+    def value(self) -> Any:
+        return {"members": True}
+
+
+def _shape_of(entry: Any) -> str:
+    if not isinstance(entry, dict):
+        return "recipient"
+    return next((shape for shape in ("members", "topic") if shape in entry), "person")
+
+
+def _entry() -> Control:
+    ids = "Or Liquid that gives one id or a list of them, such as {{ data.watchers }}."
+    liquid = "A field may take its value from the event, as in {{ data.customer.email }}."
+    shapes: dict[str, Control] = {
+        "recipient": Text(label="A recipient's ID", help=ids),
+        "person": Group(
+            label="A person or address",
+            help=liquid,
+            children=children_of(InlineRecipient().fields),
+            required=True,
+        ),
+        "topic": Group(label="A topic", children=children_of(InTopic().fields), required=True),
+        "members": AllMembers(label="The tenant's members", children={}),
+    }
+    return OneOf(children=shapes, shape_of=_shape_of)
+
+
+@admin.register(Rule)
+class RuleAdmin(EditableAdmin):
+    serializer = RuleSerializer
+    heavy = ("to", "condition")
+    list_display = ("key", "owner", "events", "source", "channels", "state")
+    list_filter = ("active",)
+    search_fields = ("key", "event_type")
+    details = ("state", "updated_at")
+    starts_with = {"steps": [{}]}
+    remove_label = "Deactivate"
+    remove_warning = "It matches no more events. You can make it active again."
+    hints = {
+        "key": "Your name for it, such as order-shipped. It cannot be changed.",
+        "priority": "For events that set none.",
+        "ttl": "Nothing is sent later than this after it was due.",
+        "steps": "Each step sends on one channel. Without a template it sends a plain default.",
+    }
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return (not obj or obj.active) and super().has_delete_permission(request, obj)
+
+    def refine(self, controls: dict[str, Control], values: dict[str, Any], obj: Any) -> None:
+        steps: Any = controls.pop("steps")
+        steps.noun = "step"
+        del controls["to"]
+        help = "With nobody here, it goes to those whom the event names."
+        controls["to"] = Rows(label="To", help=help, make=_entry, noun="recipient", empty=[])
+        controls["steps"] = steps
+
+    def suggestions(self, tenant: Tenant | None) -> Mapping[str, Any]:
+        kinds: dict[str, Any] = {
+            "template": Template,
+            "config": ChannelConfig,
+            "whatsapp_template": WhatsAppTemplate,
+        }
+        return {
+            name: model.serving(tenant and tenant.pk).values_list("key", flat=True)
+            for name, model in kinds.items()
+        }
+
+    def events(self, rule: Rule) -> str:
+        return rule.event_type or "(all)"
+
+    def channels(self, rule: Any) -> str:
+        return ", ".join(step["channel"] for step in rule.steps)
+
+    def state(self, rule: Rule) -> str:
+        return badge("active" if rule.active else "inactive")

@@ -1,0 +1,16 @@
+from django.contrib import admin
+
+from tenants.admin.base import ScopedAdmin
+from tenants.admin.display import shown
+from tenants.models import AuditEntry
+
+
+@admin.register(AuditEntry)
+class AuditEntryAdmin(ScopedAdmin):
+    list_display = ("created", "owner", "actor", "action", "kind", "subject", "changed")
+    search_fields = ("actor", "kind", "subject")
+    details = ("created", "actor", "action", "kind", "subject", "changed")
+
+    @admin.display(description="Fields")
+    def changed(self, entry: AuditEntry) -> str:
+        return shown(entry.fields)

@@ -1,0 +1,73 @@
+"""Lists whose cost does not grow with the table: newest first, by cursor, never counted."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib.admin import SimpleListFilter
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from unfold.views import ChangeList
+
+from tenants.access import Right
+from tenants.admin.rights import tenants_with
+
+CURSOR = "before"
+MOST_COUNTED = 1000
+
+
+class BoundedPaginator(Paginator):  # type: ignore[type-arg]
+    """For Django's autocomplete, which counts."""
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows[:MOST_COUNTED].count())
+
+
+class CursorList(ChangeList):
+    def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> Any:
+        if any("\0" in value for _, values in request.GET.lists() for value in values):
+            raise IncorrectLookupParameters
+        # The cursor is no filter, and a change of filter starts again from the top.
+        self.params.pop(CURSOR, None)
+        self.filter_params.pop(CURSOR, None)
+        return super().get_queryset(request, exclude_parameters)
+
+    def get_ordering(self, request: HttpRequest, queryset: Any) -> list[str]:
+        return ["-pk"]
+
+    def get_results(self, request: HttpRequest) -> None:
+        rows, size = self.queryset, self.list_per_page
+        if cursor := request.GET.get(CURSOR):
+            try:
+                rows = rows.filter(pk__lt=self.opts.pk.to_python(cursor))
+            except ValidationError as error:
+                raise IncorrectLookupParameters from error
+        found = list(rows[: size + 1])
+        self.result_list = found[:size]
+        self.result_count = self.full_result_count = len(self.result_list)
+        self.paginator = Paginator(self.result_list, size)
+        self.show_full_result_count = self.can_show_all = self.multi_page = False
+        self.show_admin_actions = True
+        self.newest_url = self.get_query_string() if cursor else ""
+        self.older_url = self.get_query_string({CURSOR: found[size - 1].pk}) if found[size:] else ""
+
+
+class TenantFilter(SimpleListFilter):
+    title = "tenant"
+    parameter_name = "tenant"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        self.path = model_admin.tenant_path
+        self.ids = dict(tenants_with(request, Right.READ).values_list("slug", "pk"))
+        return [(slug, slug) for slug in self.ids]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not (slug := self.value()):
+            return queryset
+        return (
+            queryset.filter(**{self.path: self.ids[slug]}) if slug in self.ids else queryset.none()
+        )
