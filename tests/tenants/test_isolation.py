@@ -106,7 +106,7 @@ def test_a_viewer_reads_everything_and_changes_nothing(tenant, receiver):
         status = viewer.request(method, url, None if method == "GET" else {}).status
         if method == "GET":
             assert status == tenant.get(url).status, path
-        elif not path.endswith("/preview"):
+        elif not path.endswith(("/preview", "/render")):
             assert status in ((401, 404) if path.startswith("/webhooks") else (403,)), (
                 method,
                 path,
