@@ -2,27 +2,97 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from gettext import NullTranslations
 from itertools import islice
 from typing import Any
+
+from markupsafe import Markup
 
 from channels_app.messages import Channel
 from tenants import jsontext
 
 BRIEF_CHANNELS = (Channel.SMS, Channel.PUSH)
 LONGEST_VALUE = 200
+# How many of a digest's events are listed, and how long each one's line may be.
+MOST_DIGESTED: dict[str, tuple[int, int]] = {
+    Channel.EMAIL: (100, 400),
+    Channel.SMS: (3, 80),
+    Channel.PUSH: (3, 80),
+}
+
+HEADING = Markup('<h1 style="margin:0 0 16px;font-size:22px;line-height:1.3"><bdi>{}</bdi></h1>')
+TABLE = Markup('<table width="100%" cellpadding="0" cellspacing="0">{}</table>')
+ROW = Markup(
+    '<tr valign="top"><td width="36%" style="{0};color:#5b6372"><bdi>{1}</bdi></td>'
+    '<td width="12" style="{0}"></td><td style="{0}"><bdi>{2}</bdi></td></tr>'
+)
+ITEM = Markup(
+    '<div style="{0}"><b><bdi>{1}</bdi></b><br><bdi style="color:#5b6372">{2}</bdi></div>'
+)
+MORE = Markup('<div style="{0};color:#5b6372">{1}</div>')
+RULED = "padding:10px 0;border-top:1px solid #e6e8ee"
 
 
-def default_message(channel: str, event_type: str, source: str, data: Any) -> dict[str, str]:
+def default_message(
+    channel: str, context: Mapping[str, Any], words: NullTranslations
+) -> dict[str, str]:
+    """An email's HTML is a fragment, for a layout to wrap."""
+    if context.get("digest", {}).get("count", 1) > 1:
+        return _digest(channel, context["events"], context["digest"]["count"], words)
     most_lines, most_characters = (5, 300) if channel in BRIEF_CHANNELS else (25, 1500)
-    subject = _words(event_type) + (f" ({source})" if source else "")
-    lines = [
-        f"{_words(name)}: {value}" if name else value
-        for name, value in islice(_fields(data), most_lines)
+    subject = _title(context["event"])
+    fields = _first_fields(context["data"], most_lines)
+    content = {
+        "subject": subject,
+        "text": _cut(_text(channel, subject, _lines(fields)), most_characters),
+    }
+    if channel == Channel.EMAIL:
+        rows = Markup().join(ROW.format(RULED, *field) for field in fields)
+        content["html"] = str(HEADING.format(subject) + TABLE.format(rows))
+    return content
+
+
+def _digest(
+    channel: str, events: Sequence[Mapping[str, Any]], count: int, words: NullTranslations
+) -> dict[str, str]:
+    subject = words.ngettext("%(count)d new notification", "%(count)d new notifications", count)
+    subject %= {"count": count}
+    most_events, longest = MOST_DIGESTED.get(channel, (10, 140))
+    items = [
+        (_title(event), "; ".join(_lines(_first_fields(event["data"], 3))))
+        for event in events[:most_events]
     ]
+    lines = [
+        _cut(f"- {title}: {about}" if about else f"- {title}", longest) for title, about in items
+    ]
+    ending = Markup()
+    if left := count - len(items):
+        more = words.ngettext("and %(count)d more", "and %(count)d more", left) % {"count": left}
+        lines.append(more)
+        ending = MORE.format(RULED, more)
+    content = {"subject": subject, "text": _text(channel, subject, lines)}
+    if channel == Channel.EMAIL:
+        listed = Markup().join(ITEM.format(RULED, *item) for item in items)
+        content["html"] = str(HEADING.format(subject) + listed + ending)
+    return content
+
+
+def _title(event: Mapping[str, Any]) -> str:
+    return readable(event["type"]) + (f" ({event['source']})" if event["source"] else "")
+
+
+def _text(channel: str, subject: str, lines: list[str]) -> str:
     # An SMS has no subject.
-    text = "\n".join([subject, *lines] if channel == Channel.SMS or not lines else lines)
-    return {"subject": subject, "text": _cut(text, most_characters)}
+    return "\n".join([subject, *lines] if channel == Channel.SMS or not lines else lines)
+
+
+def _lines(fields: list[tuple[str, str]]) -> list[str]:
+    return [f"{name}: {value}" if name else value for name, value in fields]
+
+
+def _first_fields(data: Any, most: int) -> list[tuple[str, str]]:
+    return [(readable(name), value) for name, value in islice(_fields(data), most)]
 
 
 def _fields(data: Any) -> Iterator[tuple[str, str]]:
@@ -40,7 +110,7 @@ def _fields(data: Any) -> Iterator[tuple[str, str]]:
             yield name, _cut(", ".join(shown), LONGEST_VALUE)
 
 
-def _words(name: str) -> str:
+def readable(name: str) -> str:
     words = re.sub(r"[._\s]+", " ", name[:LONGEST_VALUE]).strip()
     return words[:1].upper() + words[1:]
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from inscriptis import get_text
-from markupsafe import Markup
-
 from channels_app.messages import Channel
-from notifications.content import catalogue
+from notifications.content import catalogue, html
+from notifications.content.catalogue import NO_LAYOUT, Version
 from notifications.content.context import Occasion
 from notifications.content.default import default_message
+from notifications.content.language import language_for
+from notifications.content.layout import Frame
 from notifications.content.liquid import LiquidError, compile_template
 
 PARTS = ("subject", "text", "html", "url")
@@ -26,34 +26,50 @@ def content_of(
     step: Mapping[str, Any], occasion: Occasion, context: Mapping[str, Any]
 ) -> dict[str, str]:
     """Raises LiquidError if the step's template cannot be rendered for this event."""
-    channel, event = step["channel"], occasion.row
+    channel, required = step["channel"], step.get("required", False)
     if channel == Channel.WEBHOOK:
         return {}
     if "template" in step:
-        return render(step, channel, context)
+        if "version_id" not in step:
+            raise LiquidError(f"There is no template called {step['template']}.", "no_template")
+        layout = catalogue.version(step["layout_id"]) if "layout_id" in step else None
+        return render(catalogue.version(step["version_id"]), layout, channel, context, required)
     if given := occasion.message.get("content"):
         return _completed({part: given[part] for part in _wanted(channel, given)}, channel)
-    return default_message(channel, event.type, event.source, occasion.data)
+    language = language_for(context["locale"], context["tenant"]["locale"])
+    content = default_message(channel, context, language.words)
+    if channel != Channel.EMAIL:
+        return content
+    return Frame(context, language.tag, required=required).default(content)
 
 
-def render(pin: Mapping[str, Any], channel: str, context: Mapping[str, Any]) -> dict[str, str]:
-    if "version_id" not in pin:
-        raise LiquidError("no_template", f"There is no template called {pin['template']}.")
-    _, sources = catalogue.version(pin["version_id"]).for_locale(context["locale"])
+def render(
+    template: Version,
+    layout: Version | None,
+    channel: str,
+    context: Mapping[str, Any],
+    required: bool,
+) -> dict[str, str]:
+    locale, sources = template.for_channel(context["locale"], channel)
     content = {
         part: compile_template(sources[part], html=part == "html").render(context)
         for part in _wanted(channel, sources)
     }
     content = _completed(content, channel)
-    if "html" in content and "layout_id" in pin:
-        _, layout = catalogue.version(pin["layout_id"]).for_locale(context["locale"])
-        wrapper = compile_template(layout.get("html") or "{{ content }}", html=True)
-        content["html"] = wrapper.render({**context, "content": Markup(content["html"])})
-    return content
+    if channel != Channel.EMAIL:
+        return content
+    if template.layout == NO_LAYOUT or html.is_document(content.get("html", "")):
+        return {**content, "html": html.inlined(content["html"])} if "html" in content else content
+    frame = Frame(context, locale, required=required)
+    return frame.custom(content, layout) if layout else frame.default(content)
+
+
+def carried(channel: str) -> tuple[str, ...]:
+    return CARRIED.get(channel, USUALLY_CARRIED)
 
 
 def _wanted(channel: str, parts: Mapping[str, str]) -> list[str]:
-    wanted = CARRIED.get(channel, USUALLY_CARRIED)
+    wanted = carried(channel)
     if not parts.get("text"):
         wanted = (*wanted, "html" if parts.get("html") else "subject")
     return [part for part in PARTS if part in wanted and parts.get(part)]
@@ -64,8 +80,6 @@ def _completed(content: dict[str, str], channel: str) -> dict[str, str]:
     if "subject" in content:
         content["subject"] = " ".join(content["subject"].splitlines()).strip()
     if "text" not in content:
-        content["text"] = (
-            get_text(content["html"]).strip() if "html" in content else content["subject"]
-        )
-    carried = CARRIED.get(channel, USUALLY_CARRIED)
-    return {part: text for part, text in content.items() if part in carried}
+        content["text"] = html.text_of(content["html"]) if "html" in content else content["subject"]
+    kept = carried(channel)
+    return {part: text for part, text in content.items() if part in kept}

@@ -2,13 +2,17 @@ from typing import Any
 
 from rest_framework import serializers
 
+from channels_app.messages import Channel
+from notifications.content.catalogue import NO_LAYOUT, Version, named
+from notifications.content.layout import PRINTS_CONTENT
 from notifications.content.liquid import LiquidError, compile_template
+from notifications.content.render import carried
 from notifications.content.usage import delete_unless_used, rules_naming
-from notifications.intake.serializers import ContentSerializer, TextField
+from notifications.intake.serializers import ContentSerializer, ObjectField, TextField
 from notifications.models import Template, TemplateVersion
 from notifications.models.fields import new_id
-from tenants.api.fields import KeyField, LocaleField, LocalesField
-from tenants.api.serializers import Configuration, Shared, Whole
+from tenants.api.fields import KeyField, LocaleField, LocalesField, TimezoneField
+from tenants.api.serializers import Configuration, Shared, Strict, Whole
 
 
 class LiquidField(TextField):
@@ -24,11 +28,46 @@ class LiquidField(TextField):
         return source
 
 
-class TemplateContentSerializer(ContentSerializer):
+VERSIONED = ("layout", "default_locale", "content")
+WORDED_CHANNELS = [channel.value for channel in Channel if channel != Channel.WEBHOOK]
+
+
+class TemplatePartsSerializer(Strict):
     subject = LiquidField()
     text = LiquidField()
     html = LiquidField()
     url = LiquidField()
+
+
+class ChannelParts(Whole):
+    """What a channel says differently. The field's name is the channel."""
+
+    def __init__(self) -> None:
+        super().__init__(TemplatePartsSerializer, required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        parts, channel = super().to_internal_value(data), str(self.field_name)
+        for name, source in parts.items():
+            if name not in carried(channel):
+                raise serializers.ValidationError({name: f"{channel} messages have no {name}."})
+            if not source.strip():
+                raise serializers.ValidationError({name: "This may not be blank."})
+        return parts
+
+
+class TemplateContentSerializer(TemplatePartsSerializer, ContentSerializer):
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {channel: ChannelParts() for channel in WORDED_CHANNELS}
+
+
+def _unfit_as_layout(content: dict[str, Any]) -> str:
+    """Why this content would lose the message that it wraps, if it would."""
+    for locale in content:
+        _, parts = Version(locale, content).for_channel(locale, Channel.EMAIL)
+        for part in [part for part in ("html", "text") if parts.get(part)] or ["html"]:
+            if not PRINTS_CONTENT.search(parts.get(part, "")):
+                return f"A layout must print {{{{ content }}}}, and {locale}.{part} does not."
+    return ""
 
 
 class TemplateSerializer(Configuration):
@@ -45,8 +84,12 @@ class TemplateSerializer(Configuration):
         validators: list[Any] = []
 
     def validate_layout(self, key: str | None) -> str | None:
-        if key and not Template.serving(self.tenant_id).filter(key=key).exists():
+        if not key or key == NO_LAYOUT:
+            return key
+        if not (layout := named(self.tenant_id, key)):
             raise serializers.ValidationError(f"There is no template called {key}.")
+        if why := _unfit_as_layout(layout.content):
+            raise serializers.ValidationError(why)
         return key
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -57,14 +100,20 @@ class TemplateSerializer(Configuration):
             raise serializers.ValidationError(
                 {"default_locale": f"There is no content for {locale}."}
             )
+        wrapped = Template.serving(self.tenant_id).filter(layout=self.current(attrs, "key"))
+        if (why := _unfit_as_layout(content)) and (
+            user := wrapped.exclude(layout=NO_LAYOUT).first()
+        ):
+            raise serializers.ValidationError({"content": f"{why} It is the layout of {user.key}."})
         return attrs
+
+    def wording(self) -> dict[str, Any]:
+        """What a version holds, once this change is saved."""
+        return {name: self.current(self.validated_data, name) for name in VERSIONED}
 
     def save(self, **more: Any) -> Template:
         """Each change of wording is a new version."""
-        versioned = {
-            name: self.current(self.validated_data, name)
-            for name in ("layout", "default_locale", "content")
-        }
+        versioned = self.wording()
         if self.instance and all(getattr(self.instance, k) == v for k, v in versioned.items()):
             return super().save(**more)  # type: ignore[no-any-return]
         number = self.current({}, "version") + 1
@@ -77,6 +126,7 @@ class TemplateSerializer(Configuration):
     def remove(self, instance: Template) -> None:
         users = rules_naming(instance, "template")
         wrapped = Template.objects.filter(tenant=instance.tenant, layout=instance.key)
+        wrapped = wrapped.exclude(layout=NO_LAYOUT)
         users += [f"template {other.key}" for other in wrapped.exclude(pk=instance.pk)]
         delete_unless_used(instance, users)
 
@@ -92,3 +142,46 @@ class TemplateVersionSerializer(serializers.ModelSerializer[TemplateVersion]):
     class Meta:
         model = TemplateVersion
         fields = ("version", "layout", "default_locale", "content", "created_at")
+
+
+class RollbackSerializer(Strict):
+    version = serializers.IntegerField(min_value=1, max_value=2**31 - 1)
+
+
+class SampleRecipientSerializer(Strict):
+    id = serializers.CharField(max_length=200, required=False)
+    name = serializers.CharField(max_length=200, required=False)
+    email = serializers.CharField(max_length=254, required=False)
+    phone = serializers.CharField(max_length=32, required=False)
+    locale = LocaleField(required=False)
+    timezone = TimezoneField(required=False)
+    data = ObjectField(required=False)  # type: ignore[assignment]
+
+
+class SampleSerializer(Strict):
+    channel = serializers.ChoiceField(WORDED_CHANNELS, required=False)
+    locale = LocaleField(required=False)
+    type = serializers.CharField(max_length=200, required=False)
+    source = serializers.CharField(max_length=200, required=False)  # type: ignore[assignment]
+    data = ObjectField(required=False)  # type: ignore[assignment]
+    events = serializers.ListField(
+        child=ObjectField(), max_length=1000, required=False, help_text="A digest's events' data."
+    )
+    recipient = SampleRecipientSerializer(required=False)
+    required = serializers.BooleanField(required=False)  # type: ignore[assignment]
+
+
+class RenderSerializer(SampleSerializer):
+    """The sample, and what a draft changes of the stored template."""
+
+    layout = KeyField(required=False, allow_null=True)
+    default_locale = LocaleField(required=False)
+    content = LocalesField(child=Whole(TemplateContentSerializer), required=False)
+
+
+class RenderedSerializer(serializers.Serializer[Any]):
+    locale = serializers.CharField()
+    subject = serializers.CharField(required=False)
+    text = serializers.CharField()
+    html = serializers.CharField(required=False)
+    url = serializers.CharField(required=False)

@@ -11,7 +11,7 @@ from ..context import Context
 
 
 def locale_of(context: Context) -> Locale:
-    return _locale(str(context.globals.get("locale") or "en")[:64])
+    return known_locale(str(context.globals.get("locale") or "en")[:64])
 
 
 def zone_of(context: Context) -> tzinfo:
@@ -19,7 +19,7 @@ def zone_of(context: Context) -> tzinfo:
 
 
 @lru_cache(maxsize=512)
-def _locale(tag: str) -> Locale:
+def known_locale(tag: str) -> Locale:
     parts = tag.replace("_", "-").split("-")
     for length in range(len(parts), 0, -1):
         with suppress(ValueError, UnknownLocaleError):
