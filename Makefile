@@ -7,7 +7,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 SCRATCH := DATABASE_URL= REDIS_URL= TIDINGS_DATA_DIR=.venv/scratch
 SCHEMA := $(SCRATCH) $(BIN)/python manage.py spectacular --validate --fail-on-warn
 
-.PHONY: install run test test-embedded test-production lint schema pins bench
+.PHONY: install run test test-embedded test-production lint schema proto pins bench
 
 install: .venv/dev.installed
 
@@ -41,6 +41,9 @@ lint: install
 
 schema: install
 	$(SCHEMA) --file docs/openapi.yaml
+
+proto: install
+	cd notifications/intake/rpc && $(CURDIR)/$(BIN)/python -m grpc_tools.protoc -I. -otidings.binpb tidings.proto
 
 pins: install
 	$(COMPILE) requirements/base.in -o requirements/base.txt

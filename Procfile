@@ -1,4 +1,6 @@
 web: python manage.py web
 worker: python manage.py worker
 beat: python manage.py beat
+grpc: python manage.py grpc
+consume: python manage.py consume
 release: python manage.py release

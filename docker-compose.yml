@@ -36,6 +36,17 @@ services:
     <<: *tidings
     command: python manage.py beat
 
+  grpc:
+    <<: *tidings
+    command: python manage.py grpc
+    ports: ["127.0.0.1:9090:9090"]
+
+  # Needs TIDINGS_INTAKE_URL in .env: docker compose --profile broker up
+  consume:
+    <<: *tidings
+    command: python manage.py consume
+    profiles: [broker]
+
   postgres:
     image: postgres:17
     command: postgres -c max_connections=500

@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line, get_commands
 from config import environment
 from config.runtime import schema
 
-PROCFILE_COMMANDS = ("release", "web", "worker", "beat")
+PROCFILE_COMMANDS = ("release", "web", "worker", "beat", "grpc", "consume")
 APPS_WITH_DATA_COMMANDS = ("tenants", "channels_app", "notifications", "django.contrib.auth")
 
 

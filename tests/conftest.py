@@ -9,7 +9,7 @@ import pytest
 
 from tests.harness import Install, Postgres, Redis
 from tests.harness.environment import LOOPBACK, outside_environment, production_secrets
-from tests.harness.servers import find_program
+from tests.harness.servers import RabbitMQ, find_program
 
 POSTGRES = pytest.StashKey[Postgres]()
 PRODUCTION_PROGRAMS = ("postgres", "redis-server")
@@ -89,6 +89,13 @@ def pytest_runtest_setup(item):
 def postgres(pytestconfig):
     """This run's PostgreSQL server, or None in embedded mode."""
     return pytestconfig.stash.get(POSTGRES, None)
+
+
+@pytest.fixture(scope="session")
+def rabbit():
+    """This run's RabbitMQ server. Mark the test `needs("rabbitmq-server")`."""
+    with RabbitMQ() as server:
+        yield server
 
 
 @pytest.fixture

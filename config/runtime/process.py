@@ -38,6 +38,17 @@ def catch_stop_signals() -> list[int]:
     return received
 
 
+def idle_under_honcho() -> bool:
+    """Honcho stops every process as soon as one exits, so one with no work waits for the stop."""
+    if "HONCHO_PROCESS_NAME" not in os.environ:
+        return False
+    signals = catch_stop_signals()
+    sys.stdout.flush()
+    while not signals:
+        time.sleep(0.25)
+    return True
+
+
 def run(*services: Service, abandoned: Callable[[], bool] = lambda: False) -> None:
     """Run until a stop signal comes. If one service ends by itself, stop the rest and fail."""
     signals = catch_stop_signals()

@@ -17,6 +17,10 @@ TIDINGS_ENCRYPTION_KEYS = environment.encryption_keys()
 SECRET_KEY = env.ENVIRON.get("SECRET_KEY", "")
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or REDIS_URL or "memory://localhost"
+TIDINGS_INTAKE_URL = env.str("TIDINGS_INTAKE_URL", "")
+TIDINGS_INTAKE_QUEUE = env.str("TIDINGS_INTAKE_QUEUE", "") or "tidings.events"
+if TIDINGS_INTAKE_URL and not TIDINGS_INTAKE_URL.startswith(("amqp://", "amqps://")):
+    raise ImproperlyConfigured("TIDINGS_INTAKE_URL must start with amqp:// or amqps://.")
 
 _database: dict[str, Any]
 _cache: dict[str, Any]

@@ -1,6 +1,9 @@
 """What acceptance tests do through the API."""
 
-from tests.harness import wait_until
+import json
+from contextlib import contextmanager
+
+from tests.harness import Client, wait_until
 
 
 def add_config(tenant, channel, provider, settings, **options):
@@ -36,3 +39,17 @@ def wait_until_sent(tenant, count):
         return deliveries if sent and len(deliveries) == count else None
 
     return wait_until(all_sent, interval=0.2)
+
+
+def operator_of(install, prefix="/api/v1/"):
+    key = json.loads(install.manage("create_operator_key", check=True).stdout)["api_key"]
+    return Client(install.url, key, prefix)
+
+
+@contextmanager
+def suspension(install, tenant):
+    """Yields an operator's client for the tenant, which can still look at it."""
+    operator = operator_of(install, tenant.prefix)
+    operator.request("PATCH", "suspend").expect(200)
+    yield operator
+    operator.request("PATCH", "resume").expect(200)

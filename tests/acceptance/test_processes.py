@@ -5,7 +5,6 @@ from tests.fakes.http import Receiver
 from tests.fakes.smtp import MailServer
 from tests.harness import wait_until
 from tests.harness.processes import is_alive
-from tests.harness.servers import RabbitMQ
 
 pytestmark = pytest.mark.production
 
@@ -69,9 +68,8 @@ def test_four_workers_send_200_queued_emails_to_a_slow_server_once_each(new_inst
 
 
 @pytest.mark.needs("rabbitmq-server")
-def test_rabbitmq_can_be_the_broker(new_install):
-    with RabbitMQ() as rabbit:
-        install = new_install(env={"CELERY_BROKER_URL": rabbit.url}).start()
-        assert delivers(install)
-        assert rabbit.consumers("route") > 0
-        assert set(install.stop()) == {0}
+def test_rabbitmq_can_be_the_broker(new_install, rabbit):
+    install = new_install(env={"CELERY_BROKER_URL": rabbit.url}).start()
+    assert delivers(install)
+    assert rabbit.consumers("route") > 0
+    assert set(install.stop()) == {0}

@@ -31,7 +31,7 @@ def refusal(install, *command):
     return line
 
 
-@pytest.mark.parametrize("command", ["release", "web", "worker", "beat"])
+@pytest.mark.parametrize("command", ["release", "web", "worker", "beat", "grpc", "consume"])
 def test_the_procfile_s_processes_refuse_to_run_embedded(fresh, command):
     assert "DATABASE_URL, REDIS_URL" in refusal(fresh, command)
     assert not fresh.data_dir.exists()

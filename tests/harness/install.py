@@ -53,6 +53,7 @@ class Install:
         self._stack.callback(shutil.rmtree, self.directory)
         self.data_dir = self.directory / "data"
         self.port = free_port()
+        self.grpc_port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.client = Client(self.url)
         self.env = outside_environment() | {
@@ -75,6 +76,7 @@ class Install:
             "DATABASE_URL": url,
             "REDIS_URL": self.redis.url,
             "PORT": str(self.port),
+            "TIDINGS_GRPC_PORT": str(self.grpc_port),
             "TIDINGS_HOST": "127.0.0.1",
             "TIDINGS_PUBLIC_URL": self.url,
         }
@@ -89,16 +91,21 @@ class Install:
         self.kill()
         self._stack.close()
 
-    def start(self):
+    def start(self, *, grpc=False):
         """Start `up`, or the Procfile's long-running processes, and wait until they serve."""
         if not self.postgres:
-            return self.up()
+            return self.up(*(["--grpc-port", str(self.grpc_port)] if grpc else []))
+        if grpc:
+            self.spawn("grpc")
+        if "TIDINGS_INTAKE_URL" in self.env:
+            self.spawn("consume")
         self.spawn("worker")
         self.spawn("beat")
         return self.wait_until_ready(self.spawn("web"))
 
-    def up(self):
-        return self.wait_until_ready(self.run([*MANAGE, "up", "--port", str(self.port)], "up"))
+    def up(self, *arguments):
+        command = [*MANAGE, "up", "--port", str(self.port), *arguments]
+        return self.wait_until_ready(self.run(command, "up"))
 
     def honcho(self):
         command = [sys.executable, "-m", "honcho", "--env", os.devnull, "start"]

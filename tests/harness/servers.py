@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import amqp
@@ -125,6 +126,25 @@ class Postgres(Server):
             return self.execute("SELECT 1")
         except psycopg.OperationalError:
             return False
+
+    @contextmanager
+    def down(self, database):
+        """One database drops its connections and takes no new ones."""
+        self.execute(f"ALTER DATABASE {database} ALLOW_CONNECTIONS false")
+        drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
+        self.execute(drop, [database])
+        try:
+            yield
+        finally:
+            self.execute(f"ALTER DATABASE {database} ALLOW_CONNECTIONS true")
+
+    @contextmanager
+    def locking(self, database, table):
+        """Writes to the table wait. Yields a function that says whether one does."""
+        waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
+        with psycopg.connect(self.url(database)) as connection:
+            connection.execute(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
+            yield lambda: self.execute(waiting, [database])
 
     def create_database(self, template="template0"):
         """Return the new database's URL."""

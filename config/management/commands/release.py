@@ -1,5 +1,3 @@
-import os
-import time
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -16,9 +14,4 @@ class Command(BaseCommand):
             schema.migrate(verbosity)
         except OperationalError as error:
             raise CommandError(f"Cannot migrate the database: {error}") from None
-        # Honcho stops every process as soon as one exits.
-        if "HONCHO_PROCESS_NAME" in os.environ:
-            signals = process.catch_stop_signals()
-            self.stdout.flush()
-            while not signals:
-                time.sleep(0.25)
+        process.idle_under_honcho()

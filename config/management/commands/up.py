@@ -1,5 +1,6 @@
 import os
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -22,8 +23,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--grpc-port", type=int, help="Also serve gRPC, on this port.")
 
-    def handle(self, *, port: int, **_: Any) -> None:
+    def handle(self, *, port: int, grpc_port: int | None = None, **_: Any) -> None:
         # Whatever can fail comes before the demo, whose password is shown only once.
         listener = web.listen(HOST, port)
         url = f"http://{HOST}:{port}"
@@ -31,8 +33,20 @@ class Command(BaseCommand):
             settings.TIDINGS_PUBLIC_URL = url
         schema.migrate()
         web.preload()
-        services = (web.WebServer(listener), Worker(QUEUES), Beat())
+        services = (web.WebServer(listener), Worker(QUEUES), Beat(), *_entrances(grpc_port))
         self.stdout.write(welcome(url, set_up_demo()))
         self.stdout.flush()
         connection.close()
         process.run(*services)
+
+
+def _entrances(grpc_port: int | None) -> Iterator[process.Service]:
+    """Imported only when asked for, to keep the usual start quick and small."""
+    if grpc_port is not None:
+        from config.runtime.rpc import RpcServer
+
+        yield RpcServer(HOST, grpc_port)
+    if settings.TIDINGS_INTAKE_URL:
+        from notifications.intake.broker.consumer import Consumer
+
+        yield Consumer()

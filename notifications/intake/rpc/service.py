@@ -1,0 +1,68 @@
+"""Serves the methods over gRPC: the wire's side of a call, and its errors as status codes."""
+
+import asyncio
+from concurrent.futures import Executor
+from typing import Any
+
+import grpc
+from django.db import close_old_connections
+from google.protobuf.json_format import ParseDict
+from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
+
+from channels_app.sender import log_fault
+from notifications.intake.rpc.methods import METHODS
+from notifications.intake.rpc.schema import SERVICE
+from tenants import jsontext
+from tenants.api import problems
+
+STATUS_CODES = {
+    400: grpc.StatusCode.INVALID_ARGUMENT,
+    401: grpc.StatusCode.UNAUTHENTICATED,
+    403: grpc.StatusCode.PERMISSION_DENIED,
+    404: grpc.StatusCode.NOT_FOUND,
+    413: grpc.StatusCode.RESOURCE_EXHAUSTED,
+    422: grpc.StatusCode.ALREADY_EXISTS,
+    503: grpc.StatusCode.UNAVAILABLE,
+}
+# Details travel as metadata, of which clients take 8 KB; a character may need twelve bytes.
+LONGEST_DETAILS = 500
+
+
+def handler(threads: Executor) -> Any:
+    """Only `threads` touch the database, so a slow client holds no connection."""
+    methods = {method.name: _serve(method, threads) for method in SERVICE.methods}
+    return grpc.method_handlers_generic_handler(SERVICE.full_name, methods)
+
+
+def _serve(method: Any, threads: Executor) -> Any:
+    request_class, response_class = map(GetMessageClass, (method.input_type, method.output_type))
+
+    def answer(body: bytes, authorization: str) -> bytes:
+        close_old_connections()
+        try:
+            request = request_class.FromString(body)
+        except DecodeError:
+            detail = f"This is not a {method.input_type.name}."
+            raise problems.Problem(400, "invalid", detail) from None
+        result = METHODS[method.name](request, authorization)
+        return ParseDict(result, response_class(), ignore_unknown_fields=True).SerializeToString()
+
+    async def call(body: bytes, context: Any) -> bytes:
+        authorization = dict(context.invocation_metadata()).get("authorization", "")
+        try:
+            return await asyncio.wrap_future(threads.submit(answer, body, authorization))
+        except Exception as error:
+            return await context.abort(*_status_of(error, method.name))
+
+    return grpc.unary_unary_rpc_method_handler(call)
+
+
+def _status_of(error: Exception, method: str) -> tuple[grpc.StatusCode, str]:
+    response = problems.handle(error, None)
+    if response is None:
+        log_fault(method, error)
+        return grpc.StatusCode.INTERNAL, "internal_error: The server's log says where."
+    problem = jsontext.loads(response.content)
+    details = f"{problem['code']}: {problem['detail']}"[:LONGEST_DETAILS]
+    return STATUS_CODES.get(response.status_code, grpc.StatusCode.UNKNOWN), details
