@@ -1,0 +1,66 @@
+"""A turn of an upload that is past its check: one transaction, under the upload's row lock."""
+
+from datetime import datetime
+from uuid import UUID
+
+from notifications.models import Upload, UploadRow
+from notifications.models.uploads import UploadKind, UploadStatus
+from notifications.sql import dialect
+from notifications.uploads import imports, sends
+
+BATCH = 500
+SWEEP = 10_000
+
+
+def step(upload_id: UUID) -> bool:
+    """False if it has nothing to do, or another worker has it in hand."""
+    busy = Upload.objects.filter(pk=upload_id, turn_at__isnull=False)
+    with dialect.working() as now:
+        free = busy.exclude(status=UploadStatus.CHECKING).select_for_update(skip_locked=True)
+        if not (upload := free.first()):
+            return False
+        upload.turn_at = now
+        if upload.status == UploadStatus.RUNNING:
+            _process(upload, now)
+        elif upload.status == UploadStatus.CANCELLING:
+            _cancel(upload, now)
+        else:
+            _sweep(upload)
+        upload.save()
+    return True
+
+
+def _process(upload: Upload, now: datetime) -> None:
+    if values := _take(upload, BATCH):
+        (imports.store if upload.kind == UploadKind.IMPORT else sends.queue)(upload, values, now)
+        upload.processed += len(values)
+    if upload.processed_to == upload.checked_to:
+        upload.status, upload.ended_at, upload.turn_at = UploadStatus.DONE, now, None
+
+
+def _cancel(upload: Upload, now: datetime) -> None:
+    # Oldest first, since those are the next to be sent.
+    if batch := upload.batches.order_by("pk").first():
+        upload.cancelled += sends.cancel(batch.event_ids)
+        batch.delete()
+    else:
+        upload.status, upload.ended_at = UploadStatus.CANCELLED, now
+
+
+def _sweep(upload: Upload) -> None:
+    """Drop the rows that a cancelled or failed upload will never use."""
+    _take(upload, SWEEP, read=False)
+    if upload.processed_to == upload.checked_to:
+        upload.turn_at = None
+
+
+def _take(upload: Upload, span: int, *, read: bool = True) -> list[dict[str, object]]:
+    """Remove the good rows among the next `span` row numbers, and answer their values."""
+    first = upload.processed_to + 1
+    upload.processed_to = min(upload.processed_to + span, upload.checked_to)
+    rows = UploadRow.objects.filter(
+        upload=upload, number__range=(first, upload.processed_to), errors__isnull=True
+    )
+    values = list(rows.order_by("number").values_list("value", flat=True)) if read else []
+    rows.delete()
+    return values
