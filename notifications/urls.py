@@ -8,9 +8,10 @@ from notifications.delivery import callbacks, trial
 from notifications.delivery import views as delivery
 from notifications.intake import history, ingest, processing, sources, sources_ingest
 from notifications.intake import views as intake
-from notifications.recipients import preference_api, tokens, topic_api
+from notifications.recipients import page, preference_api, tokens, topic_api
 from notifications.recipients import views as recipients
 from notifications.routing import views as routing
+from notifications.uploads import views as uploads
 from notifications.whatsapp import views as whatsapp
 from tenants.urls import SHARED, TENANT
 
@@ -29,6 +30,7 @@ for prefix, view in {
     f"{TENANT}/recipients/(?P<id>[^/]+)/devices": recipients.DevicesView,
     f"{TENANT}/topics": topic_api.TopicsView,
     f"{TENANT}/suppressions": recipients.SuppressionsView,
+    f"{TENANT}/uploads": uploads.UploadsView,
     f"{TENANT}/whatsapp-templates": whatsapp.WhatsAppTemplatesView,
     f"{SHARED}/whatsapp-templates": whatsapp.SharedWhatsAppTemplatesView,
     f"{SHARED}/templates": content.SharedTemplatesView,
@@ -58,5 +60,6 @@ urlpatterns = [
     ),
     *inbox_urls.urlpatterns,
     path("webhooks/<slug:slug>/events", history.IngestedView.as_view({"get": "list"})),
+    path("preferences/<str:token>", page.page),
     path("callbacks/<uuid:callback_id>", callbacks.callback),
 ]

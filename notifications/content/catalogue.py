@@ -30,7 +30,7 @@ class Version:
 
 @lru_cache(2048)
 def version(version_id: str) -> Version:
-    versions = TemplateVersion.objects.values_list("default_locale", "content", "layout")
+    versions: Any = TemplateVersion.objects.values_list("default_locale", "content", "layout")
     return Version(*versions.get(pk=version_id))
 
 

@@ -7,7 +7,7 @@ from gettext import NullTranslations
 from itertools import islice
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import escape
 
 from channels_app.messages import Channel
 from tenants import jsontext
@@ -21,17 +21,16 @@ MOST_DIGESTED: dict[str, tuple[int, int]] = {
     Channel.PUSH: (3, 80),
 }
 
-HEADING = Markup('<h1 style="margin:0 0 16px;font-size:22px;line-height:1.3"><bdi>{}</bdi></h1>')
-TABLE = Markup('<table width="100%" cellpadding="0" cellspacing="0">{}</table>')
-ROW = Markup(
-    '<tr valign="top"><td width="36%" style="{0};color:#5b6372"><bdi>{1}</bdi></td>'
-    '<td width="12" style="{0}"></td><td style="{0}"><bdi>{2}</bdi></td></tr>'
-)
-ITEM = Markup(
-    '<div style="{0}"><b><bdi>{1}</bdi></b><br><bdi style="color:#5b6372">{2}</bdi></div>'
-)
-MORE = Markup('<div style="{0};color:#5b6372">{1}</div>')
 RULED = "padding:10px 0;border-top:1px solid #e6e8ee"
+MUTED = "color:#5b6372"
+HEADING = '<h1 style="margin:0 0 16px;font-size:22px;line-height:1.3"><bdi>{}</bdi></h1>'
+TABLE = '<table width="100%" cellpadding="0" cellspacing="0">{}</table>'
+ROW = (
+    f'<tr valign="top"><td width="36%" style="{RULED};{MUTED}"><bdi>{{}}</bdi></td>'
+    f'<td width="12" style="{RULED}"></td><td style="{RULED}"><bdi>{{}}</bdi></td></tr>'
+)
+ITEM = f'<div style="{RULED}"><b><bdi>{{}}</bdi></b><br><bdi style="{MUTED}">{{}}</bdi></div>'
+MORE = f'<div style="{RULED};{MUTED}">{{}}</div>'
 
 
 def default_message(
@@ -48,8 +47,8 @@ def default_message(
         "text": _cut(_text(channel, subject, _lines(fields)), most_characters),
     }
     if channel == Channel.EMAIL:
-        rows = Markup().join(ROW.format(RULED, *field) for field in fields)
-        content["html"] = str(HEADING.format(subject) + TABLE.format(rows))
+        rows = "".join(_filled(ROW, *field) for field in fields)
+        content["html"] = _filled(HEADING, subject) + TABLE.format(rows)
     return content
 
 
@@ -66,16 +65,20 @@ def _digest(
     lines = [
         _cut(f"- {title}: {about}" if about else f"- {title}", longest) for title, about in items
     ]
-    ending = Markup()
+    ending = ""
     if left := count - len(items):
         more = words.ngettext("and %(count)d more", "and %(count)d more", left) % {"count": left}
         lines.append(more)
-        ending = MORE.format(RULED, more)
+        ending = _filled(MORE, more)
     content = {"subject": subject, "text": _text(channel, subject, lines)}
     if channel == Channel.EMAIL:
-        listed = Markup().join(ITEM.format(RULED, *item) for item in items)
-        content["html"] = str(HEADING.format(subject) + listed + ending)
+        listed = "".join(_filled(ITEM, *item) for item in items)
+        content["html"] = _filled(HEADING, subject) + listed + ending
     return content
+
+
+def _filled(markup: str, *texts: str) -> str:
+    return markup.format(*map(escape, texts))
 
 
 def _title(event: Mapping[str, Any]) -> str:

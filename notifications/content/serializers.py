@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from channels_app.messages import Channel
+from channels_app.models.configs import CHANNELS
 from notifications.content.catalogue import NO_LAYOUT, Version, named
 from notifications.content.layout import PRINTS_CONTENT
 from notifications.content.liquid import LiquidError, compile_template
@@ -55,12 +56,12 @@ class ChannelParts(Whole):
         return parts
 
 
-class TemplateContentSerializer(TemplatePartsSerializer, ContentSerializer):
+class TemplateContentSerializer(TemplatePartsSerializer, ContentSerializer):  # type: ignore[misc]
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {channel: ChannelParts() for channel in WORDED_CHANNELS}
 
 
-def _unfit_as_layout(content: dict[str, Any]) -> str:
+def _unfit_as_layout(content: Any) -> str:
     """Why this content would lose the message that it wraps, if it would."""
     for locale in content:
         _, parts = Version(locale, content).for_channel(locale, Channel.EMAIL)
@@ -159,7 +160,7 @@ class SampleRecipientSerializer(Strict):
 
 
 class SampleSerializer(Strict):
-    channel = serializers.ChoiceField(WORDED_CHANNELS, required=False)
+    channel = serializers.ChoiceField(CHANNELS, required=False)
     locale = LocaleField(required=False)
     type = serializers.CharField(max_length=200, required=False)
     source = serializers.CharField(max_length=200, required=False)  # type: ignore[assignment]
@@ -169,6 +170,11 @@ class SampleSerializer(Strict):
     )
     recipient = SampleRecipientSerializer(required=False)
     required = serializers.BooleanField(required=False)  # type: ignore[assignment]
+
+    def validate_channel(self, channel: str) -> str:
+        if channel not in WORDED_CHANNELS:
+            raise serializers.ValidationError("A webhook carries the event, not a template.")
+        return channel
 
 
 class RenderSerializer(SampleSerializer):
