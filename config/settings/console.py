@@ -28,6 +28,8 @@ TIDINGS_SIDEBAR = [
     _group(
         "People",
         ("Recipients", "contacts", "notifications.Recipient"),
+        ("Topics", "tag", "notifications.Topic"),
+        ("Uploads", "upload_file", "notifications.Upload"),
         ("Devices", "smartphone", "notifications.Device"),
         ("Suppressions", "block", "notifications.Suppression"),
     ),
@@ -42,6 +44,8 @@ TIDINGS_SIDEBAR = [
     _group(
         "Records",
         ("Template versions", "layers", "notifications.TemplateVersion"),
+        ("Preferences", "tune", "notifications.Preferences"),
+        ("Subscriptions", "checklist", "notifications.Subscription"),
         ("WhatsApp approvals", "verified", "channels_app.WhatsAppApproval"),
         ("Attempts", "call_made", "notifications.Attempt"),
         ("Receipts", "call_received", "notifications.Receipt"),

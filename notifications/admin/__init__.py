@@ -8,6 +8,8 @@ from notifications.admin import (
     rules,
     sources,
     templates,
+    topics,
+    uploads,
 )
 
 __all__ = [
@@ -20,4 +22,6 @@ __all__ = [
     "rules",
     "sources",
     "templates",
+    "topics",
+    "uploads",
 ]

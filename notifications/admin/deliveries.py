@@ -78,7 +78,7 @@ class DeliveryAdmin(ScopedAdmin):
     search_help_text = "A delivery's, event's or recipient's id"
     actions = ("replay_selected", "cancel_selected")
     details = (
-        "id", "channel", "address", "config", "priority", "step", "provider_id", "created",
+        "id", "channel", "address", "config", "priority", "provider_id", "created",
         "due_at", "expires_at", "ended_at",
     )  # fmt: skip
     operations = (
@@ -110,7 +110,8 @@ class DeliveryAdmin(ScopedAdmin):
         reason, detail = explain.reason_of(obj)
         first = {"status": self.state(obj), "reason": reason, "detail": detail}
         links = {"event": obj.event, "recipient": person_of(obj)}
-        return first | links | super().summary(request, obj)
+        step = {name: value for name, value in obj.step.items() if name != "version_id"}
+        return first | links | super().summary(request, obj) | step
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         attempts = list(obj.attempts.order_by("-pk")[:RECENT])[::-1]

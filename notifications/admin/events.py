@@ -61,7 +61,7 @@ class EventAdmin(ScopedAdmin):
         ]
         return [
             table("Rules", ("Rule", "Decision", "Reason", "Detail"), decisions),
-            deliveries_panel(obj.deliveries.all(), event=obj.pk),
+            deliveries_panel(control.of_event(obj.pk), event=obj.pk),
             _data(obj),
         ]
 

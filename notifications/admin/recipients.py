@@ -1,4 +1,4 @@
-"""Recipients, their devices, and suppressions."""
+"""Recipients, their devices, preferences and suppressions."""
 
 from typing import Any
 
@@ -9,9 +9,10 @@ from rest_framework import serializers
 
 from notifications.admin.deliveries import deliveries_panel
 from notifications.delivery import control
-from notifications.models import Delivery, Device, Recipient, Suppression
+from notifications.models import Delivery, Device, Preferences, Recipient, Suppression
 from notifications.recipients import serializers as schemas
 from notifications.recipients.fields import IdField, refuse_member_id
+from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import Panel, link, table, url_of
 from tenants.admin.editable import EditableAdmin
 from tenants.api.serializers import Configuration
@@ -55,12 +56,12 @@ class DeviceSchema(schemas.DeviceSerializer, Configuration):
 @admin.register(Recipient)
 class RecipientAdmin(EditableAdmin):
     serializer = RecipientSchema
-    heavy = ("data",)
+    heavy = ("data", "preferences")
     list_display = ("key", "owner", "name", "email", "phone", "locale", "created")
     exact_search = True
     search_fields = ("key", "email", "phone")
     search_help_text = "A whole id, email or phone"
-    details = ("created",)
+    details = ("created", "preferences")
     hints = {"quiet_hours": "Times such as 22:00, in the recipient's zone."}
     remove_warning = "Their devices are deleted too. This cannot be undone."
 
@@ -90,6 +91,16 @@ class DeviceAdmin(EditableAdmin):
 
     def values(self, request: HttpRequest, schema: Any) -> dict[str, Any]:
         return {"recipient": request.GET.get("recipient")} | super().values(request, schema)
+
+
+@admin.register(Preferences)
+class PreferencesAdmin(ScopedAdmin):
+    heavy = ("preferences",)
+    list_display = ("__str__", "owner")
+    exact_search = True
+    search_fields = ("address",)
+    search_help_text = "A whole address"
+    details = ("address", "preferences")
 
 
 @admin.register(Suppression)

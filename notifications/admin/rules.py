@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from channels_app.models import ChannelConfig, WhatsAppTemplate
-from notifications.models import Rule, Template
+from notifications.models import Rule, Template, Topic
 from notifications.recipients.fields import InlineRecipient, InTopic
 from notifications.routing.serializers import RuleSerializer
 from tenants.admin.controls import Control, Group, OneOf, Rows, Text
@@ -13,6 +13,8 @@ from tenants.admin.derive import children_of
 from tenants.admin.display import badge
 from tenants.admin.editable import EditableAdmin
 from tenants.models import Tenant
+
+MOST_OFFERED = 500
 
 
 class AllMembers(Group):
@@ -27,6 +29,7 @@ def _shape_of(entry: Any) -> str:
 
 
 def _entry() -> Control:
+    person = children_of(InlineRecipient().fields)
     ids = "Or Liquid that gives one id or a list of them, such as {{ data.watchers }}."
     liquid = "A field may take its value from the event, as in {{ data.customer.email }}."
     shapes: dict[str, Control] = {
@@ -34,7 +37,7 @@ def _entry() -> Control:
         "person": Group(
             label="A person or address",
             help=liquid,
-            children=children_of(InlineRecipient().fields),
+            children={"id": person["id"]} | person,
             required=True,
         ),
         "topic": Group(label="A topic", children=children_of(InTopic().fields), required=True),
@@ -78,7 +81,8 @@ class RuleAdmin(EditableAdmin):
             "config": ChannelConfig,
             "whatsapp_template": WhatsAppTemplate,
         }
-        return {
+        topics = Topic.objects.filter(tenant=tenant).values_list("key", flat=True)[:MOST_OFFERED]
+        return {"topic": topics} | {
             name: model.serving(tenant and tenant.pk).values_list("key", flat=True)
             for name, model in kinds.items()
         }

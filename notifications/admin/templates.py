@@ -33,7 +33,9 @@ class TemplateAdmin(EditableAdmin):
     hints = {
         "key": "Steps name the template by this. It cannot be changed.",
         "default_locale": "For recipients whose language has no content.",
-        "content": "Liquid, which sees data, event, recipient, tenant and unsubscribe_url.",
+        "content": "Liquid, which sees data, event, recipient, tenant and unsubscribe_url."
+        " Open a channel to word it differently there.",
+        "layout": "The key of a template whose HTML wraps this one's, at {{ content }}.",
     }
 
     def suggestions(self, tenant: Tenant | None) -> Mapping[str, Any]:

@@ -65,6 +65,7 @@ class Text(Control):
     template = "admin/console/controls/text.html"
     type: str = "text"
     lines: int = 1
+    wide: bool = False
     locked: bool = False
     text: str = ""
 
@@ -221,7 +222,11 @@ class Group(Control):
         return ((f".{key}", child) for key, child in self.children.items())
 
     def controls(self) -> list[Control]:
-        return list(self.children.values())
+        """The optional groups, which fold away, come last."""
+        return sorted(
+            self.children.values(),
+            key=lambda c: type(c) is Group and bool(c.label) and not c.required,
+        )
 
 
 class Patch(Group):

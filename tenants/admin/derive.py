@@ -1,6 +1,5 @@
 """Which control stands for each kind of serializer field."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,6 +14,7 @@ from tenants.api.serializers import SecretField, Whole
 
 # The height of the boxes for long text, by field name.
 TALL = {"text": 4, "html": 8, "body": 4, "condition": 2}
+WIDE = ("subject", "url", "base_url", "token_url")
 LONG = 200
 SPELLINGS = {
     "api": "API", "html": "HTML", "id": "ID", "sid": "SID", "sms": "SMS", "ttl": "TTL",
@@ -24,7 +24,7 @@ LOOSE = 'Numbers, true and false keep their type. Quote one to make it text: "00
 
 
 def label_of(name: str) -> str:
-    words = re.sub(r"[a-z]+", lambda word: SPELLINGS.get(word[0], word[0]), name.replace("_", " "))
+    words = " ".join(SPELLINGS.get(word.lower(), word) for word in name.replace("_", " ").split())
     return words[:1].upper() + words[1:]
 
 
@@ -108,7 +108,8 @@ def _scalar(field: Any) -> Control:
     if isinstance(field, serializers.IntegerField | serializers.FloatField):
         return controls.Text(type="number", empty="")
     is_long = (getattr(field, "max_length", None) or LONG) >= LONG
-    return controls.Text(lines=TALL.get(field.field_name, 1) if is_long else 1, empty="")
+    lines = TALL.get(field.field_name, 1) if is_long else 1
+    return controls.Text(lines=lines, wide=field.field_name in WIDE, empty="")
 
 
 def _list(field: Any) -> Control:

@@ -5,7 +5,7 @@ from django.test import Client
 
 from channels_app.models import ChannelConfig, WhatsAppTemplate
 from channels_app.providers.registry import providers
-from notifications.models import Device, Recipient, Rule, Source, Suppression, Template
+from notifications.models import Device, Recipient, Rule, Source, Suppression, Template, Topic
 from tenants.admin.display import url_of
 from tenants.models import ApiKey, AuditEntry, Member, Tenant, User
 from tests.admin.browsing import an_operator, member_of
@@ -188,6 +188,23 @@ def test_a_recipient_keeps_the_types_of_their_data_and_gets_a_device(owner, tena
     assert [(d["token"], d["app"]) for d in tenant.list("recipients/ada/devices")] == [
         ("abc", "shop")
     ]
+
+
+def test_a_topic_is_filled_and_named_in_a_rule_with_timed_steps(owner, tenant):
+    for key in ("ada", "bo"):
+        tenant.put(f"recipients/{key}", {}).expect(201)
+    url = owner.save(add(Topic), {"key": "ops"}).replace("change", "subscribe")
+    assert list(owner.submit(url, {"recipients": "ada\r\nnobody"}).errors) == ["recipients"]
+    owner.save(url, {"recipients": "ada\r\nbo"})
+    owner.save(url.replace("subscribe", "unsubscribe"), {"recipients": "bo"})
+    assert [each["id"] for each in tenant.list("topics/ops/recipients")] == ["ada"]
+    typed = {"key": "r", "to": "0", "to.0": "topic", "to.0.topic.topic": "ops"}
+    typed |= {"steps.0.channel": "email", "steps.0.throttle.count": "2"}
+    assert list(owner.submit(add(Rule), typed).errors) == ["steps.0.throttle.seconds"]
+    owner.save(add(Rule), typed | {"steps.0.throttle.seconds": "60"})
+    rule = tenant.get("rules/r").expect(200)
+    assert rule["to"] == [{"topic": "ops"}]
+    assert rule["steps"] == [{"channel": "email", "throttle": {"count": 2, "seconds": 60}}]
 
 
 def test_a_suppression_is_added_and_lifted(owner, tenant):

@@ -18,8 +18,11 @@ from tests.admin.browsing import an_operator, join, member_of
 from tests.admin.world import CODE, SECRET, fill, list_urls, row_urls
 
 OWN_APPS = ("tenants", "channels_app", "notifications")
-# Indexes and counters that are derived from other rows, and mean nothing to a person.
-DERIVED = {"Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote", "Tries"}
+# Indexes, counters and cursors, which mean nothing to a person.
+BOOKKEEPING = {
+    "DigestEntry", "Expansion", "Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote",
+    "Tally", "Tries",
+}  # fmt: skip
 
 
 def models():
@@ -60,7 +63,7 @@ def zebra(new_tenant):
 
 def test_every_model_has_an_admin_on_the_scoped_base():
     own = {m for app in OWN_APPS for m in apps.get_app_config(app).get_models()}
-    assert {model for model in own if model.__name__ not in DERIVED} == set(models())
+    assert {model for model in own if model.__name__ not in BOOKKEEPING} == set(models())
     assert all(isinstance(each, ScopedAdmin) for each in admin.site._registry.values())
 
 

@@ -23,6 +23,8 @@ def fill(tenant, word):
     tenant.put(f"recipients/{word}", {"email": f"{word}@example.com"}).expect(201)
     tenant.post(f"recipients/{word}/devices", {"token": word}).expect(201)
     tenant.post("suppressions", {"channel": "email", "address": f"no-{word}@a.example"}).expect(201)
+    tenant.post(f"topics/{word}/recipients", {"recipients": [word]}).expect(200)
+    tenant.patch("preferences", {"categories": {word: {"sms": False}}}).expect(200)
     tenant.post("members", {"email": f"{word}@staff.example", "role": "owner"}).expect(201)
     event = {"type": word, "to": [word], "data": {"code": word}}
     tenant.post("events", event, headers={"Idempotency-Key": word}).expect(202)
