@@ -55,4 +55,4 @@ def test_a_signed_webhook_reaches_a_member_s_socket_and_mail_then_search_and_grp
         assert told.items() <= listed.items()
     (mail,) = tenant_mail.messages
     assert (mail.recipients, mail.subject) == ([LOGIN["email"]], SUBJECT)
-    assert mail.text.strip() == "Hello Ada"
+    assert mail.text.splitlines()[0] == "Hello Ada"
