@@ -17,6 +17,7 @@ from notifications import drains
 logger = logging.getLogger(__name__)
 
 ROUTE = "route"
+EXPAND = "expand"
 # After publishing, pause this long for each ring that was folded in. A lone event goes at once;
 # a flood becomes ten messages a second, and so reaches the workers in batches.
 PAUSE_PER_RING = 0.005

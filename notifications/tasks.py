@@ -17,12 +17,19 @@ from notifications.delivery.courier import Courier
 from notifications.drains import Drain
 from notifications.intake.erasure import erase_spent
 from notifications.intake.sources_ingest import still_redeliverable
-from notifications.models import IdempotencyKey
+from notifications.models import IdempotencyKey, Tally
+from notifications.routing import expander
 from notifications.routing.router import Router
+from notifications.uploads import worker as uploads
 from notifications.whatsapp.poll import Poller
 
 UPKEEP = "upkeep"
-DRAINS: list[Drain] = [Router(), *(Courier(channel.value) for channel in Channel)]
+DRAINS: list[Drain] = [
+    Router(),
+    expander.Expander(),
+    uploads.Uploader(),
+    *(Courier(channel.value) for channel in Channel),
+]
 QUEUES = [*(drain.queue for drain in DRAINS), UPKEEP]
 POLLER = Poller()
 SCHEDULE: dict[str, Any] = {}
@@ -70,6 +77,8 @@ def every(seconds: float) -> Callable[[Callable[[], None]], Any]:
 @every(1)
 def tick() -> None:
     upkeep.ring_for_due_work()
+    expander.ring_if_due()
+    uploads.ring_if_busy()
     upkeep.recover_leases()
     receipts.apply_due()
     erase_spent()
@@ -95,6 +104,8 @@ def poll_whatsapp() -> None:
 def tidy() -> None:
     upkeep.repair_lanes()
     upkeep.end_overheld()
+    uploads.expire_unstarted()
+    Tally.objects.filter(expires_at__lt=timezone.now()).delete()
     forgettable = timezone.now() - timedelta(seconds=settings.TIDINGS_IDEMPOTENCY_SECONDS)
     IdempotencyKey.objects.filter(created_at__lt=forgettable).exclude(
         still_redeliverable()

@@ -1,6 +1,7 @@
 """Claiming: first lanes, in turn, then as many of their rows as can start now."""
 
 import secrets
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -8,8 +9,8 @@ from itertools import groupby
 from django.conf import settings
 
 from channels_app.configs import Config, Configs, configs_of
-from notifications.delivery.window import Window
-from notifications.models import Allowance
+from notifications.delivery.window import Window, ungrant
+from notifications.models import Allowance, Lane
 from notifications.models.lanes import LONG_AGO, lane_key
 from notifications.sql import deliveries, dialect, lanes
 from notifications.sql.deliveries import Claimed
@@ -37,6 +38,9 @@ class Turn:
     divert_to: Config | None = None
     # The configs of the same scope that are neither paused nor held.
     open_siblings: list[Config] = field(default_factory=list)
+
+    # Its rows were counted against the config's rate limit.
+    counted: bool = False
 
     @property
     def choice(self) -> str:
@@ -165,8 +169,25 @@ def _spend(turns: list[Turn], windows: dict[int, Window], now: datetime) -> None
         if turn.probes and turn.rows:
             turn.lane.held_until = now + timedelta(seconds=settings.TIDINGS_MAX_PROVIDER_SECONDS)
     for turn, window in counted:
-        window.take(0 if turn.divert_to else len(turn.rows))
+        turn.counted = not turn.divert_to
+        window.take(len(turn.rows) if turn.counted else 0)
     for turn, window in counted:
         turn.lane.limited_until = now + timedelta(seconds=window.wait())
     spent = [lanes.Grants(key, jsontext.dumps(window.grants)) for key, window in windows.items()]
     dialect.update(Allowance, spent)
+
+
+def give_back(unsent: list[Turn]) -> None:
+    """A row that was skipped or put back costs no rate. Takes its turn, whose lane is locked."""
+    turns = Counter(turn for turn in unsent if turn.counted)
+    if not turns:
+        return
+    allowances = lanes.lock_allowances({turn.config.id for turn in turns if turn.config})
+    for allowance in allowances:
+        grants = jsontext.loads(allowance.grants)
+        for turn, count in turns.items():
+            if turn.config and turn.config.rate_limit and turn.config.id == allowance.config_id:
+                ungrant(grants, turn.config.rate_limit, turn.lane.turn_at.timestamp(), count)
+        allowance.grants = jsontext.dumps(grants)
+    dialect.update(Allowance, allowances)
+    Lane.objects.filter(pk__in=[turn.lane.key for turn in turns]).update(limited_until=LONG_AGO)

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from notifications.content.catalogue import pins_of
 from notifications.delivery import status_events
 from notifications.delivery.queueing import enqueue
-from notifications.models import Delivery, Event
+from notifications.models import Delivery, DigestEntry, Event
 from notifications.sql import dialect
 from notifications.states import ENDED, OPEN, EventStatus, Status
 
 CHUNK = 1000
+PIN = ("version", "version_id", "layout_id")
 
 
 @dataclass(slots=True)
@@ -52,17 +54,42 @@ def replayable(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
     return deliveries.filter(unexpired, status=Status.FAILED, event__erased=False)
 
 
-def replay(deliveries: QuerySet[Delivery]) -> int:
+def replay(deliveries: QuerySet[Delivery], *, current_template: bool = False) -> int:
     """Send ended deliveries again, under the same ids and with a fresh count of attempts."""
     count = 0
     for ids in _chunks(deliveries):
         with dialect.working() as now:
             rows = _lock(ids, ENDED)
             rows.filter(expires_at__lte=now).update(expires_at=None)
+            if current_template:
+                _repin(rows)
             count += _make_due(
-                rows, now, reason="", detail="", spent=0, cancelling=False, ended_at=None
+                rows,
+                now,
+                reason="",
+                detail="",
+                spent=0,
+                cancelling=False,
+                ended_at=None,
+                digest_key=None,
             )
     return count
+
+
+def _repin(rows: QuerySet[Delivery]) -> None:
+    for tenant_id, version, step in rows.values_list(
+        "tenant", "tenant__version", "step"
+    ).distinct():
+        if pin := pins_of(tenant_id, version).get(step.get("template", "")):
+            unpinned = {name: value for name, value in step.items() if name not in PIN}
+            rows.filter(tenant=tenant_id, step=step).update(step=unpinned | pin)
+
+
+def reconsider_quiet_hours(tenant_id: int, recipient: str) -> None:
+    """After a change to a recipient, whose quiet hours or time zone may now be others."""
+    bring_forward(
+        Delivery.objects.filter(tenant=tenant_id, recipient=recipient, reason="quiet_hours")
+    )
 
 
 def bring_forward(deliveries: QuerySet[Delivery]) -> None:
@@ -97,7 +124,33 @@ def cancel_event(event: Event) -> Cancelled:
     # The update waits for a router that has the event in hand, so its deliveries are seen below.
     with dialect.writing():
         Event.objects.filter(pk=event.pk).update(status=EventStatus.CANCELLED, reason="cancelled")
-    done = cancel(event.deliveries.all())
+    with dialect.writing():
+        unjoined = event.digest_entries.filter(delivery=None).delete()[0]
+    # A digest goes on while it holds another event, and leaves this one out.
+    digests = Delivery.objects.filter(pk__in=event.digest_entries.values("delivery"))
+    left_out = sum(map(_leave_out, _chunks(digests.filter(status__in=OPEN))))
+    done = cancel(event.deliveries.exclude(pk__in=digests.values("pk")))
     gone = (Status.SENDING, Status.SENT, Status.DELIVERED, Status.BOUNCED)
-    done.too_late = event.deliveries.filter(status__in=gone).count()
-    return done
+    too_late = of_event(event.pk).filter(status__in=gone).count()
+    return Cancelled(done.cancelled + unjoined + left_out, too_late)
+
+
+def _leave_out(digest_ids: list[Any]) -> int:
+    others = DigestEntry.objects.filter(delivery=OuterRef("pk")).exclude(
+        event__status=EventStatus.CANCELLED
+    )
+    with dialect.working():
+        rows = _lock(digest_ids, OPEN)
+        count = rows.filter(status=Status.PENDING).count()
+        cancel(rows.filter(~Exists(others)))
+    return count
+
+
+def of_event(event_id: Any) -> QuerySet[Delivery]:
+    """An event's deliveries, with the digests that it has joined."""
+    joined = DigestEntry.objects.filter(event=event_id, delivery__isnull=False).values("delivery")
+    if not joined.exists():
+        return Delivery.objects.filter(event=event_id)
+    return Delivery.objects.filter(
+        pk__in=Delivery.objects.filter(event=event_id).values("pk").union(joined)
+    )

@@ -19,7 +19,8 @@ from channels_app.retry import RetryPolicy
 from channels_app.sender import Outcome, sender
 from notifications import doorbell
 from notifications.delivery.claim import LARGE_BYTES, claim
-from notifications.delivery.prepare import Batch
+from notifications.delivery.jobs import Batch
+from notifications.delivery.prepare import prepared
 from notifications.delivery.record import record
 from notifications.delivery.results import Result, after_send
 from notifications.drains import Drain
@@ -89,21 +90,21 @@ class Courier(Drain):
         if len(unstarted) >= FULL_BATCH:
             doorbell.recruit(self.queue)
         try:
-            self._start(Batch(taken), unstarted)
+            self._start(Batch.of(taken), unstarted)
         finally:
             self.finished.extend(result.put_back() for result in unstarted.values())
         return 0 if any(turn.divert_to for turn in taken.turns) else taken.wait
 
     def _start(self, batch: Batch, unstarted: dict[UUID, Result]) -> None:
-        prepared = list(batch.prepared())
+        ready = list(prepared(batch))
         sends = [
             (result.account, message, partial(self._finish, result))
-            for result, message in prepared
+            for result, message in ready
             if message and result.account
         ]
         if sends:
             sender().submit(sends)
-        self.finished.extend(result for result, message in prepared if not message)
+        self.finished.extend(result for result, message in ready if not message)
         unstarted.clear()
 
     def _finish(self, result: Result, outcome: Outcome) -> None:

@@ -10,6 +10,7 @@ from channels_app.models import ChannelConfig
 from channels_app.providers.capture import Capture
 from notifications.centre import arrivals, indexing
 from notifications.delivery import health, status_events
+from notifications.delivery.claim import give_back
 from notifications.delivery.queueing import enqueue
 from notifications.delivery.results import Result
 from notifications.models import Attempt, Delivery, Lane
@@ -49,6 +50,7 @@ def record(results: Sequence[Result], now: datetime) -> None:
         ((row.lane_id, None if row.ended_at else row.due_at) for row in settled),
         left=(result.row.lane_id for result in results),
     )
+    give_back([result.turn for result in results if result.turn and not result.outcome])
     _judge_lanes([result for result in results if health.matters(result)], now)
 
 
@@ -71,7 +73,9 @@ def _masked(text: str, result: Result) -> str:
 
 def _settled(result: Result, now: datetime) -> deliveries.Settled:
     row, target = result.row, result.move_to
-    due_at = row.due_at if result.wait is None else now + timedelta(seconds=result.wait)
+    due_at = result.until or row.due_at
+    if result.wait is not None:
+        due_at = now + timedelta(seconds=result.wait)
     config = target or result.config
     values = (
         row.id,

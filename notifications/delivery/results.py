@@ -1,6 +1,7 @@
 """What becomes of a claimed delivery. Nothing here reads or writes the database."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from channels_app.configs import Config
@@ -25,6 +26,7 @@ class Result:
     detail: str = ""
     # For a pending row: seconds until it is due again, or None to keep its place.
     wait: float | None = None
+    until: datetime | None = None
     move_to: Config | None = None
     spends: bool = False
     # Seconds for which its lane must give way to others.

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from channels_app.models.configs import CHANNELS
-from notifications.delivery import explain
+from notifications.delivery import control, explain
 from notifications.intake.serializers import MomentField, PriorityField
 from notifications.models import Attempt, Delivery, Receipt
 from notifications.states import Status
@@ -78,9 +78,24 @@ class SelectionSerializer(Strict):
     since = MomentField(source="created_at__gte", required=False)
     until = MomentField(source="created_at__lt", required=False)
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "event" in attrs:
+            attrs["pk__in"] = control.of_event(attrs.pop("event")).values("pk")
+        return attrs
+
+
+class ReplaySerializer(Strict):
+    current_template = serializers.BooleanField(
+        required=False, help_text="Render from the template as it is now, not as it was."
+    )
+
 
 class BulkSerializer(SelectionSerializer):
     dry_run = serializers.BooleanField(required=False, help_text="Only count.")
+
+
+class BulkReplaySerializer(ReplaySerializer, BulkSerializer):
+    pass
 
 
 class ReplayedSerializer(serializers.Serializer[Any]):

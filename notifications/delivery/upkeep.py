@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import F, Value
+from django.db.models import F, TextField, Value
 from django.db.models.functions import Concat, Trim
 from django.utils import timezone
 
@@ -14,7 +14,7 @@ from channels_app.retry import RetryPolicy
 from channels_app.sender import Outcome
 from notifications import doorbell
 from notifications.delivery import control
-from notifications.delivery.prepare import expiry_detail
+from notifications.delivery.checks import EXPIRED
 from notifications.delivery.record import record
 from notifications.delivery.results import Result, after_send
 from notifications.models import Delivery, Lane
@@ -68,17 +68,8 @@ def _abandoned(rows: list[deliveries.Claimed]) -> list[Result]:
 def end_expired() -> None:
     """A claim refuses what has expired; this reaches the lanes that are held."""
     expired = Delivery.objects.filter(expires_at__lt=timezone.now() - LOOK_AHEAD)
-    control.fail(
-        expired,
-        "expired",
-        Trim(
-            Concat(
-                Value(expiry_detail("") + " "),
-                F("detail"),
-                output_field=Delivery._meta.get_field("detail"),
-            )
-        ),
-    )
+    detail = Trim(Concat(Value(EXPIRED), F("detail"), output_field=TextField()))
+    control.fail(expired, "expired", detail)
 
 
 def end_overheld() -> None:

@@ -33,46 +33,47 @@ class DeliveriesView(ReadView):
             serializers.DeliveryDetailSerializer if self.detail else serializers.DeliverySerializer
         )
 
-    @extend_schema(request=None, responses={202: serializers.DeliveryDetailSerializer})
+    @extend_schema(
+        request=serializers.ReplaySerializer, responses={202: serializers.DeliveryDetailSerializer}
+    )
     @action(["POST"], detail=True)
     def replay(self, request: Request, **_: Any) -> Response:
         """Send an ended delivery again, under the same id."""
         delivery = self.get_object()
         if delivery.event.erased:
             raise Problem(409, "erased", "The event's data has been erased.")
-        if not control.replay(self.get_queryset().filter(pk=delivery.pk)):
+        options = self.read(serializers.ReplaySerializer)
+        if not control.replay(self.get_queryset().filter(pk=delivery.pk), **options):
             raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
         return Response(self.get_serializer(self.get_object()).data, 202)
 
     @extend_schema(
         operation_id="deliveries_replay_selected",
-        request=serializers.BulkSerializer,
+        request=serializers.BulkReplaySerializer,
         responses=serializers.ReplayedSerializer,
     )
     @action(["POST"], detail=False, url_path="replay")
     def replay_selected(self, request: Request, **_: Any) -> Response:
         """Replay the selected deliveries that failed and have not expired."""
-        selected, dry_run = self._selected()
-        failed = control.replayable(selected)
-        return Response(
-            {"replayed": failed.count() if dry_run else control.replay(failed), "dry_run": dry_run}
-        )
+        selected, options = self._selected(serializers.BulkReplaySerializer)
+        failed, dry_run = control.replayable(selected), options.pop("dry_run")
+        count = failed.count() if dry_run else control.replay(failed, **options)
+        return Response({"replayed": count, "dry_run": dry_run})
 
     @extend_schema(request=serializers.BulkSerializer, responses=serializers.CancelledSerializer)
     @action(["POST"], detail=False)
     def cancel(self, request: Request, **_: Any) -> Response:
         """Cancel the selected deliveries that are pending, and all retries of those in flight."""
-        selected, dry_run = self._selected()
-        if dry_run:
+        selected, options = self._selected(serializers.BulkSerializer)
+        if dry_run := options["dry_run"]:
             counts = (selected.filter(status=s).count() for s in (Status.PENDING, Status.SENDING))
             done = control.Cancelled(*counts)
         else:
             done = control.cancel(selected)
         return Response({**asdict(done), "dry_run": dry_run})
 
-    def _selected(self) -> tuple[QuerySet[Delivery], bool]:
+    def _selected(self, schema: Any) -> tuple[QuerySet[Delivery], dict[str, bool]]:
         # Filters count in the query too: to ignore one there would select everything.
-        schema = serializers.BulkSerializer()
-        filters = schema.run_validation(self.request.query_params.dict()) | self.read(type(schema))
-        dry_run = filters.pop("dry_run", False)
-        return self.get_queryset().filter(**filters), dry_run
+        filters = schema().run_validation(self.request.query_params.dict()) | self.read(schema)
+        options = {name: filters.pop(name, False) for name in ("dry_run", "current_template")}
+        return self.get_queryset().filter(**filters), options

@@ -37,3 +37,11 @@ class Window:
             count += int(self.grants.pop()[1])
         if count:
             self.grants.append([self.now, count])
+
+
+def ungrant(grants: list[list[float]], limit: RateLimit, at: float, count: int) -> None:
+    """Take back sends that were counted at this time, unless they have left the window."""
+    for grant in grants:
+        if at <= grant[0] <= at + limit.seconds / SLICES:
+            grant[1] = max(grant[1] - count, 0)
+            return

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef
 
-from notifications.models import Attachment, Delivery, Event
+from notifications.models import Attachment, Delivery, Event, Expansion
 from notifications.sql import dialect
 from notifications.states import OPEN, EventStatus
 
@@ -14,7 +14,7 @@ def erase_spent() -> None:
     spent = (
         Event.objects.filter(sensitive=True, erased=False)
         .exclude(status=EventStatus.RECEIVED)
-        .filter(~Exists(open_deliveries))
+        .filter(~Exists(open_deliveries), ~Exists(Expansion.objects.filter(event=OuterRef("pk"))))
     )
     while ids := list(spent.values_list("pk", flat=True)[:BATCH]):
         with dialect.writing():

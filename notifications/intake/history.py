@@ -51,9 +51,21 @@ class EventDetailSerializer(StoredEventSerializer):
     data = serializers.SerializerMethodField()  # type: ignore[assignment]
     decisions = DecisionSerializer(many=True)
     deliveries = serializers.SerializerMethodField(help_text=f"The first {MOST_LIMIT}.")
+    more_to_come = serializers.SerializerMethodField(
+        help_text="A large topic is still being expanded, or a digest is still to be joined."
+    )
 
     class Meta(StoredEventSerializer.Meta):
-        fields = (*StoredEventSerializer.Meta.fields, "data", "decisions", "deliveries")
+        fields = (
+            *StoredEventSerializer.Meta.fields,
+            "data",
+            "decisions",
+            "deliveries",
+            "more_to_come",
+        )
+
+    def get_more_to_come(self, event: Event) -> bool:
+        return event.expansions.exists() or event.digest_entries.filter(delivery=None).exists()
 
     @extend_schema_field(OpenApiTypes.ANY)
     def get_data(self, event: Event) -> Any:
@@ -61,7 +73,7 @@ class EventDetailSerializer(StoredEventSerializer):
 
     @extend_schema_field(DeliverySerializer(many=True))
     def get_deliveries(self, event: Event) -> Any:
-        rows = for_listing(event.deliveries.order_by("pk"))[:MOST_LIMIT]
+        rows = for_listing(control.of_event(event.pk).order_by("pk"))[:MOST_LIMIT]
         return DeliverySerializer(rows, many=True).data
 
 

@@ -1,12 +1,21 @@
 from notifications.models.deliveries import Attempt, Delivery, Receipt
-from notifications.models.notifications import Feed, Inbox, Notification
 from notifications.models.events import Attachment, Event, IdempotencyKey
 from notifications.models.lanes import Allowance, Lane
-from notifications.models.recipients import Device, Recipient, Suppression
+from notifications.models.notifications import Feed, Inbox, Notification
+from notifications.models.recipients import (
+    Device,
+    Preferences,
+    Recipient,
+    Subscription,
+    Suppression,
+    Topic,
+)
 from notifications.models.rules import Rule
 from notifications.models.search import SearchBlock, SearchEntry, SearchNote
 from notifications.models.sources import Source
 from notifications.models.templates import Template, TemplateVersion
+from notifications.models.timing import DigestEntry, Expansion, Tally
+from notifications.models.uploads import Upload, UploadBatch, UploadPiece, UploadRow
 
 __all__ = [
     "Allowance",
@@ -14,12 +23,15 @@ __all__ = [
     "Attempt",
     "Delivery",
     "Device",
+    "DigestEntry",
     "Event",
+    "Expansion",
     "Feed",
     "IdempotencyKey",
     "Inbox",
     "Lane",
     "Notification",
+    "Preferences",
     "Receipt",
     "Recipient",
     "Rule",
@@ -27,7 +39,14 @@ __all__ = [
     "SearchEntry",
     "SearchNote",
     "Source",
+    "Subscription",
     "Suppression",
+    "Tally",
     "Template",
     "TemplateVersion",
+    "Topic",
+    "Upload",
+    "UploadBatch",
+    "UploadPiece",
+    "UploadRow",
 ]

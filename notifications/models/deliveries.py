@@ -33,6 +33,8 @@ class Delivery(models.Model):
     detail = models.TextField(blank=True)
     due_at = models.DateTimeField()
     expires_at = models.DateTimeField(null=True)
+    # Set while it is an open digest. The claim that closes it locks the row, as joining does.
+    digest_key = models.CharField(max_length=64, null=True)
     claim = models.BigIntegerField(null=True)
     lease_until = models.DateTimeField(null=True)
     cancelling = models.BooleanField(db_default=False, help_text="Cancelled while in flight.")
@@ -45,9 +47,16 @@ class Delivery(models.Model):
 
     class Meta:
         verbose_name_plural = "deliveries"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["digest_key"],
+                condition=Q(status="pending", digest_key__isnull=False),
+                name="one_open_digest",
+            )
+        ]
         indexes = [
             models.Index(fields=["tenant", "id"], name="delivery_of_tenant"),
-            models.Index(fields=["event"], name="delivery_of_event"),
+            models.Index(fields=["event", "notification"], name="delivery_of_event"),
             models.Index(
                 fields=["tenant", "recipient", "id"],
                 condition=Q(recipient__isnull=False),

@@ -1,7 +1,7 @@
 from django.db import models
 
 from channels_app.models.configs import CHANNELS
-from notifications.models.fields import JsonTextField
+from notifications.models.fields import UNCHECKED, JsonTextField
 from tenants.models import Tenant
 
 
@@ -14,6 +14,8 @@ class Recipient(models.Model):
     locale = models.CharField(max_length=35, blank=True)
     timezone = models.CharField(max_length=64, blank=True)
     data = JsonTextField(default=dict, blank=True)
+    quiet_hours = JsonTextField(default=dict, blank=True)
+    preferences = JsonTextField(default=dict, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -22,6 +24,47 @@ class Recipient(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Preferences(models.Model):
+    """The choices of a one-off address; or, with no address, the tenant's defaults."""
+
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
+    address = models.CharField(max_length=254, blank=True)
+    preferences = JsonTextField(default=dict, blank=True)
+
+    class Meta:
+        verbose_name_plural = "preferences"
+        constraints = [models.UniqueConstraint(fields=["tenant", "address"], name="chosen_once")]
+
+    def __str__(self) -> str:
+        return self.address or "defaults"
+
+
+class Topic(models.Model):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=100)
+    # At least its size: deleting a recipient does not lower it.
+    at_most = models.IntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="topic_key_once")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Subscription(models.Model):
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="subscriptions", **UNCHECKED)
+    recipient = models.ForeignKey(
+        Recipient, models.CASCADE, related_name="subscriptions", db_constraint=False
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "recipient"], name="subscribed_once")
+        ]
 
 
 class Device(models.Model):

@@ -11,8 +11,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from channels_app.messages import Channel
-from tenants.api.fields import LocaleField, TimezoneField
-from tenants.api.serializers import Strict
+from tenants.api.fields import KeyField, LocaleField, TimezoneField
+from tenants.api.serializers import Strict, Whole
 
 # The recipients that stand for members. Only Tidings makes them.
 MEMBER_PREFIX = "member:"
@@ -101,6 +101,23 @@ def refuse_member_id(key: str) -> None:
         raise serializers.ValidationError(f"Ids that begin with {MEMBER_PREFIX} are for members.")
 
 
+class ClockField(serializers.TimeField):
+    def to_internal_value(self, value: Any) -> Any:
+        return super().to_internal_value(value).strftime("%H:%M")
+
+
+class QuietHoursSerializer(Strict):
+    start = ClockField(input_formats=["%H:%M", "%H:%M:00"])
+    end = ClockField(input_formats=["%H:%M", "%H:%M:00"])
+
+    def validate(self, attrs: dict[str, str]) -> dict[str, str]:
+        if attrs["start"] == attrs["end"]:
+            raise serializers.ValidationError(
+                "Quiet hours must end at another time than they start."
+            )
+        return attrs
+
+
 class PersonFields(Strict):
     """What may be said of a person, stored or inline. Null is the same as blank."""
 
@@ -110,6 +127,7 @@ class PersonFields(Strict):
     locale = LocaleField(required=False, allow_blank=True, allow_null=True)
     timezone = TimezoneField(required=False, allow_blank=True, allow_null=True)
     data = serializers.JSONField(required=False, allow_null=True)  # type: ignore[assignment]
+    quiet_hours = Whole(QuietHoursSerializer, required=False, allow_null=True)
 
     def validate_data(self, data: Any) -> Any:
         if data is not None and not isinstance(data, dict):
@@ -131,9 +149,13 @@ class Members(Strict):
     members = serializers.ChoiceField([True])
 
 
+class InTopic(Strict):
+    topic = KeyField()
+
+
 @extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object"}]})
 class EntryField(serializers.Field):  # type: ignore[type-arg]
-    """An entry of `to`: a recipient's id, a recipient, or {"members": true}."""
+    """An entry of `to`: a recipient's id, a recipient, {"topic": key} or {"members": true}."""
 
     @cached_property
     def _inline(self) -> InlineRecipient:
@@ -144,6 +166,8 @@ class EntryField(serializers.Field):  # type: ignore[type-arg]
             return IdField.read(data)
         if "members" in data:
             return Members().run_validation(data)
+        if "topic" in data:
+            return InTopic().run_validation(data)
         return self._inline.run_validation(data)
 
     def to_representation(self, value: Any) -> Any:

@@ -6,10 +6,13 @@ from datetime import datetime
 from typing import Any
 
 from channels_app.messages import Channel
+from notifications.recipients import clock
 from notifications.recipients.fields import MEMBER_PREFIX
 from notifications.sql import people as sql
+from notifications.states import Priority
 from tenants import jsontext
 from tenants.models import Member
+from tenants.profile import Profile
 
 ADDRESS_FIELDS: dict[str, str] = {
     Channel.EMAIL: "email",
@@ -28,10 +31,12 @@ class Person:
     fields: dict[str, Any]
     # Whether a recipient with this id exists; a one-off address has none.
     stored: bool
+    quiet_hours: Mapping[str, str]
+    preferences: Mapping[str, Any]
 
     @classmethod
     def of(cls, key: str | None, row: sql.RecipientRow | None, said: Mapping[str, Any]) -> "Person":
-        fields = {**NOBODY, "id": key}
+        fields, quiet_hours, preferences = {**NOBODY, "id": key}, {}, {}
         if row:
             fields |= {
                 "email": row.email,
@@ -41,11 +46,23 @@ class Person:
                 "timezone": row.timezone,
                 "data": jsontext.loads(row.data),
             }
-        data = fields["data"] | said.get("data", {})
-        return cls({**fields, **said, "data": data}, row is not None)
+            quiet_hours, preferences = map(jsontext.loads, (row.quiet_hours, row.preferences))
+        fields |= {**said, "data": fields["data"] | said.get("data", {})}
+        return cls(fields, row is not None, said.get("quiet_hours", quiet_hours), preferences)
 
     def address(self, channel: str) -> str:
         return self.fields[ADDRESS_FIELDS[channel]] or ""
+
+    def zone(self, profile: Profile) -> str:
+        return self.fields["timezone"] or profile.timezone
+
+    def quiet_until(
+        self, at: datetime, step: Mapping[str, Any], priority: int, profile: Profile
+    ) -> datetime | None:
+        """An inbox wakes nobody, and what is urgent or required does not wait."""
+        if step["channel"] == Channel.IN_APP or step.get("required") or priority == Priority.URGENT:
+            return None
+        return clock.quiet_until(at, self.quiet_hours, self.zone(profile))
 
     def refusal(self, channel: str, address: str) -> tuple[str, str] | None:
         """Why this person is not sent to, as a reason and a sentence."""
@@ -107,6 +124,7 @@ def inline_rows(entries: Iterable[tuple[int, Any]], now: datetime) -> list[sql.R
             fields.pop("id"),
             now,
             data=jsontext.dumps(fields.pop("data", {})),
+            quiet_hours=jsontext.dumps(fields.pop("quiet_hours", {})),
             **fields,
         )
         for (tenant_id, _), fields in merged.items()

@@ -14,7 +14,20 @@ class RecipientSerializer(PersonFields, serializers.ModelSerializer[Recipient]):
 
     class Meta:
         model = Recipient
-        fields = ("id", "email", "phone", "name", "locale", "timezone", "data", "created_at")
+        fields = (
+            "id",
+            "email",
+            "phone",
+            "name",
+            "locale",
+            "timezone",
+            "data",
+            "quiet_hours",
+            "created_at",
+        )
+
+    def to_representation(self, instance: Recipient) -> dict[str, Any]:
+        return {**super().to_representation(instance), "quiet_hours": instance.quiet_hours or None}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """PUT blanks what it leaves out; PATCH only what it gives as null."""

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from channels_app.models.configs import CHANNELS
+from notifications.delivery import control
 from notifications.models import Device, Recipient, Suppression
 from notifications.recipients import serializers
 from notifications.recipients.fields import EmailField, IdField, PhoneField, refuse_member_id
@@ -41,10 +42,12 @@ class RecipientsView(mixins.DestroyModelMixin, ReadView):
         recipient, made = Recipient.objects.update_or_create(
             fields, tenant_id=self.tenant.id, key=key
         )
+        control.reconsider_quiet_hours(self.tenant.id, key)
         return Response(self.get_serializer(recipient).data, 201 if made else 200)
 
     def partial_update(self, request: Request, slug: str, id: str) -> Response:
         self.get_queryset().filter(key=id).update(**self._fields(id, partial=True))
+        control.reconsider_quiet_hours(self.tenant.id, id)
         return Response(self.get_serializer(self.get_object()).data)
 
     def _fields(self, key: str, *, partial: bool) -> dict[str, Any]:

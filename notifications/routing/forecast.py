@@ -1,105 +1,59 @@
-"""What a worker would make of a planned delivery: its words, or why it would not go."""
+"""What a worker would make of planned deliveries: it is asked, and its answer is not kept."""
 
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
-from channels_app import sms
 from channels_app.configs import Config, configs_of
-from channels_app.messages import DESTINATION_CHANNELS, Channel
-from notifications.content.liquid import LiquidError
-from notifications.content.render import content_of
-from notifications.delivery.prepare import _is_captured
+from notifications.delivery.claim import Turn
+from notifications.delivery.jobs import Batch
+from notifications.delivery.prepare import prepared
 from notifications.delivery.results import Result
+from notifications.models.lanes import LONG_AGO
 from notifications.recipients.people import Directory
-from notifications.recipients.suppressions import Suppressed
 from notifications.routing.plan import Plan
-from notifications.sql.deliveries import NewDelivery
+from notifications.sql.deliveries import Claimed, NewDelivery
+from notifications.sql.lanes import DueLane
 from notifications.states import Status
-from notifications.whatsapp import compose
 from tenants import jsontext
 
 FIELDS = ("recipient", "channel", "address", "config", "due_at", "status", "reason", "detail")
 
 
-def _ending(status: str, reason: str, detail: str) -> dict[str, Any]:
-    return {"status": str(status), "reason": reason, "detail": detail}
+def forecast(plan: Plan, rows: list[NewDelivery], directory: Directory) -> list[dict[str, Any]]:
+    shown, slow = [], False
+    for row in rows:
+        entry = {name: getattr(row, name) for name in FIELDS}
+        entry |= {"rule": jsontext.loads(row.step).get("rule", ""), "content": None}
+        if row.status == Status.PENDING and not slow:
+            result = _rehearse(plan, row, directory)
+            slow = bool(result.yields)
+            entry |= {"status": str(result.status), "content": result.content}
+            if result.reason:
+                entry |= {
+                    "reason": result.reason,
+                    "detail": "" if result.sensitive else result.detail,
+                }
+            elif result.account and not result.config:
+                entry |= {"reason": "test_mode", "detail": "It would be captured."}
+            if result.status == Status.DELIVERED:
+                entry["status"] = Status.PENDING.value
+            entry["config"] = result.config.key if result.config else row.config
+        shown.append(entry)
+    return shown
 
 
-class Forecast:
-    def __init__(self, plan: Plan, directory: Directory) -> None:
-        self.plan, self.directory = plan, directory
-        self.occasion, self.event = plan.occasion, plan.occasion.row
-        self.configs = configs_of(self.event.tenant_id, plan.version)
-
-    def of(self, row: NewDelivery) -> dict[str, Any]:
-        step = jsontext.loads(row.step)
-        shown = {name: getattr(row, name) for name in FIELDS}
-        shown |= {"rule": step.get("rule", ""), "content": None}
-        if row.status != Status.PENDING:
-            return shown
-        try:
-            outcome = self._outcome(row, step)
-        except LiquidError as error:
-            detail = "" if self.event.sensitive else str(error)
-            outcome = _ending(Status.FAILED, error.code, detail)
-        return shown | outcome | ({"content": None} if self.event.sensitive else {})
-
-    def _outcome(self, row: NewDelivery, step: dict[str, Any]) -> dict[str, Any]:
-        recipient = None
-        if row.channel not in DESTINATION_CHANNELS:
-            person = self.directory.person(row.tenant_id, row.recipient, jsontext.loads(row.person))
-            if refusal := person.refusal(row.channel, row.address):
-                return _ending(Status.SKIPPED, *refusal)
-            recipient = person.fields
-        if stopped := self._stopped(row, step):
-            return stopped
-        captured = _is_captured(self.occasion.profile, row.address)
-        if not (row.config or captured or row.channel == Channel.IN_APP):
-            detail = f"There is no active {row.channel} config for this message."
-            return _ending(Status.FAILED, "no_channel_config", detail)
-        if step.get("whatsapp_template"):
-            scope = (self.event.source, step.get("app", ""), step.get("config", ""))
-            configs = [] if captured else self.configs.for_message(row.channel, *scope)
-            return self._whatsapp(row, step, recipient, configs)
-        content: dict[str, Any] = content_of(step, self.occasion, self.occasion.context(recipient))
-        if row.channel == Channel.SMS:
-            content["encoding"], content["segments"] = sms.measure(content["text"])
-        if captured and row.channel != Channel.IN_APP:
-            return {"content": content, "reason": "test_mode", "detail": "It would be captured."}
-        return {"content": content}
-
-    def _stopped(self, row: NewDelivery, step: dict[str, Any]) -> dict[str, Any] | None:
-        if row.expires_at and row.expires_at <= self.plan.now:
-            return _ending(Status.FAILED, "expired", "Its ttl has passed.")
-        if self.event.erased:
-            return _ending(Status.FAILED, "erased", "The event's data has been erased.")
-        if self.event.sensitive and row.channel == Channel.IN_APP:
-            return _ending(Status.SKIPPED, "sensitive", "An inbox would keep it.")
-        suppressed = Suppressed(row.channel, [(row.tenant_id, row.address)])
-        if why := suppressed.reason(row.tenant_id, row.address, required="required" in step):
-            return _ending(Status.SKIPPED, "suppressed", f"The address is suppressed ({why}).")
-        return None
-
-    def _whatsapp(
-        self,
-        row: NewDelivery,
-        step: dict[str, Any],
-        recipient: dict[str, Any] | None,
-        configs: list[Config],
-    ) -> dict[str, Any]:
-        sources = step.get("parameters") or self.occasion.message.get("parameters", {})
-        key, context = step["whatsapp_template"], self.occasion.context(recipient)
-        config = next(iter(configs), None)
-        while True:
-            # Composing reads only the config of a turn, and what both kinds of row have.
-            result = Result(
-                cast(Any, row), self.plan.version, cast(Any, SimpleNamespace(config=config))
-            )
-            content = compose.compose(result, key, sources, context, configs, self.plan.now)
-            if not result.move_to:
-                break
-            config = result.move_to
-        if content is None:
-            return _ending(result.status, result.reason, result.detail)
-        content["whatsapp"] = compose.shown(content["whatsapp"])
-        return {"content": content, "config": config.key if config else row.config}
+def _rehearse(plan: Plan, row: NewDelivery, directory: Directory) -> Result:
+    configs = configs_of(row.tenant_id, plan.version)
+    fields = {name: getattr(row, name, 0) for name in Claimed.__struct_fields__}
+    config: Config | None = next(iter(configs.for_message(row.channel, "", "", row.config)), None)
+    if not row.config:
+        config = None
+    for _ in range(len(configs.by_id) + 1):
+        state = (row.lane_id, 0, LONG_AGO, 0, "", "", LONG_AGO, LONG_AGO, plan.version, False)
+        turn = Turn(DueLane(*state, row.tenant_id, None, plan.version), configs, config)
+        turn.rows = [Claimed(**fields)]
+        occasions = {row.event_id: plan.occasion}
+        batch = Batch([turn], max(plan.now, row.due_at), occasions, directory, rehearsal=True)
+        ((result, _message),) = prepared(batch)
+        if not (config := result.move_to):
+            break
+    return result

@@ -1,13 +1,12 @@
 """Which rules apply to an event, and for whom. Each decision carries its reason."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from notifications.content.context import Occasion
 from notifications.content.liquid import LiquidError, compile_condition
 from notifications.recipients.people import Directory, Person
-from notifications.routing.audience import Audience, audience_of
+from notifications.routing.audience import Audience, Groups, audience_of
 from notifications.routing.rules import Rule, selected
 
 
@@ -42,7 +41,7 @@ def candidates(occasion: Occasion, version: int) -> list[Rule]:
     return selected(event.tenant_id, version, event.type, event.source)
 
 
-def match(rule: Rule, occasion: Occasion, members: Callable[[int], list[Any]]) -> Match:
+def match(rule: Rule, occasion: Occasion, groups: Groups) -> Match:
     """All that can be decided without the stored recipients."""
     found = Match(rule)
     if occasion.row.sensitive and rule.key and rule.event_type != occasion.row.type:
@@ -52,7 +51,7 @@ def match(rule: Rule, occasion: Occasion, members: Callable[[int], list[Any]]) -
     elif rule.condition and not compile_condition(rule.condition).mentions_recipient:
         _ask(found, [occasion.context()])
     if found.matched:
-        found.audience = audience_of(rule, occasion, members)
+        found.audience = audience_of(rule, occasion, groups)
     return found
 
 
@@ -69,6 +68,9 @@ def chosen(found: Match, occasion: Occasion, directory: Directory) -> dict[str, 
     if found.matched and condition and compile_condition(condition).mentions_recipient:
         contexts = [occasion.context(person.fields) for person in people.values()]
         answers = _ask(found, contexts or [occasion.context()])
+        if found.audience.large_topics:
+            # It is still to be asked of their recipients.
+            found.matched, found.reason, found.detail = True, "", ""
         return {key: people[key] for key, yes in zip(people, answers, strict=False) if yes}
     return people
 

@@ -1,7 +1,7 @@
 """What an event leads to, as rows that are not yet stored. Routing and previews both use it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,9 +9,12 @@ from channels_app.configs import Config, configs_of
 from channels_app.messages import DESTINATION_CHANNELS, Channel
 from notifications.content.catalogue import pins_of
 from notifications.content.context import Occasion
+from notifications.content.liquid import LiquidError
+from notifications.models import Expansion
 from notifications.models.fields import new_id
 from notifications.models.lanes import lane_key
 from notifications.recipients.people import Directory, Person
+from notifications.routing import digests
 from notifications.routing.matching import Match, chosen
 from notifications.routing.rules import Rule
 from notifications.sql.deliveries import NewDelivery, NotificationRow
@@ -28,6 +31,8 @@ class Plan:
     matches: list[Match] = field(default_factory=list)
     notifications: list[NotificationRow] = field(default_factory=list)
     deliveries: list[NewDelivery] = field(default_factory=list)
+    joinings: list[digests.Joining] = field(default_factory=list)
+    expansions: list[Expansion] = field(default_factory=list)
 
     def expand(self, directory: Directory) -> None:
         for found in self.matches:
@@ -40,43 +45,98 @@ class Plan:
         if not matched:
             status, reason = EventStatus.UNMATCHED, "no_rule"
         else:
-            status, reason = EventStatus.ROUTED, "" if self.deliveries else matched[0].reason
+            leads_on = self.deliveries or self.joinings or self.expansions
+            status, reason = EventStatus.ROUTED, "" if leads_on else matched[0].reason
         decisions = [found.decision() for found in self.matches if found.rule.key or found.reason]
         return Routed(self.occasion.row.id, status.value, reason, jsontext.dumps(decisions))
 
     def _follow(self, found: Match, people: dict[str, Person], directory: Directory) -> None:
         rule = found.rule
-        steps = [self._copy(rule, step) for step in rule.steps]
+        steps = self._copies(rule)
         personal = [step for step in steps if step["channel"] not in DESTINATION_CHANNELS]
         if len(personal) < len(steps):
             notification = self._notify(rule, "", None)
             for step in steps:
-                if step["channel"] in DESTINATION_CHANNELS:
-                    for config in self._destinations(step):
-                        address = config.destination if config else ""
-                        self._deliver(notification, rule, step, config, address)
-        if personal and not people:
+                for config in self._destinations(step) if step not in personal else ():
+                    row = self._deliver(
+                        notification, rule, step, config, config.destination if config else ""
+                    )
+                    self._place(row, step, "", None)
+        if personal and found.audience.large_topics:
+            self._expand_later(found, personal)
+        elif personal and not people:
             found.reason, found.detail = "no_recipients", "There is nobody to notify."
         for key, person in people.items() if personal else ():
             notification = self._notify(rule, key, person.fields["id"])
-            said = {k: v for k, v in found.audience.people[key].items() if k != "id"}
+            said = jsontext.dumps(
+                {k: v for k, v in found.audience.people[key].items() if k != "id"}
+            )
             for step in personal:
                 for placed, address in self._addresses(step, person, directory):
                     row = self._deliver(notification, rule, placed, self._carrier(placed), address)
-                    row.person = jsontext.dumps(said)
-                    # What is due later is judged then: the person may have an address by that time.
-                    if row.due_at <= self.now and (no := person.refusal(row.channel, address)):
-                        row.status, row.ended_at = Status.SKIPPED.value, self.now
-                        row.reason, row.detail = no
+                    row.person = said
+                    self._place(row, step, key, person)
 
-    def _copy(self, rule: Rule, step: dict[str, Any]) -> dict[str, Any]:
-        """The step as its deliveries keep it, so that later edits do not reach them."""
+    def _copies(self, rule: Rule) -> list[dict[str, Any]]:
+        """The steps as their deliveries keep them, so that later edits do not reach them."""
+        if rule.copied:
+            return list(rule.steps)
         event = self.occasion.row
-        copy = dict(step)
-        if "template" in step:
-            copy |= pins_of(event.tenant_id, self.version).get(step["template"], {})
+        kinds = {step["channel"] in DESTINATION_CHANNELS for step in rule.steps}
         about = {"rule": rule.key, "category": rule.category, "required": rule.required}
-        return copy | {name: value for name, value in about.items() if value}
+        copies = []
+        for index, step in enumerate(rule.steps):
+            more = {**about, "index": index, "mixed": "unless" in step and len(kinds) > 1}
+            copy = step | {name: value for name, value in more.items() if value}
+            if "template" in step:
+                copy |= pins_of(event.tenant_id, self.version).get(step["template"], {})
+            # A digest would keep it, and show it beside other events.
+            if event.sensitive:
+                copy.pop("digest", None)
+            copies.append(copy)
+        return copies
+
+    def _place(
+        self, row: NewDelivery, step: dict[str, Any], audience: str, person: Person | None
+    ) -> None:
+        # What is due later is judged then: the person may have an address by that time.
+        if person and row.due_at <= self.now and (no := person.refusal(row.channel, row.address)):
+            row.status, row.ended_at, (row.reason, row.detail) = Status.SKIPPED.value, self.now, no
+        elif "digest" in step:
+            try:
+                self._join(row, step, audience, person)
+                return
+            except LiquidError as error:
+                row.status, row.ended_at = Status.FAILED.value, self.now
+                row.reason, row.detail = error.code, f"The digest's key: {error}"
+        self.deliveries.append(row)
+
+    def _join(
+        self, row: NewDelivery, step: dict[str, Any], audience: str, person: Person | None
+    ) -> None:
+        profile, joins_at = self.occasion.profile, row.due_at
+        context = self.occasion.context(person.fields if person else None)
+        row.digest_key = digests.key_of(row, step, audience, context)
+        closes = digests.closes_at(step["digest"], joins_at, context["timezone"])
+        # Left open through quiet hours, a night's events make one message.
+        row.due_at = (person and person.quiet_until(closes, step, row.priority, profile)) or closes
+        row.expires_at = row.expires_at and row.expires_at + (closes - joins_at)
+        row.reason, row.detail = "digesting", "It gathers further events until it is due."
+        self.joinings.append(digests.Joining(row, step.get("index", 0), joins_at))
+
+    def _expand_later(self, found: Match, steps: list[dict[str, Any]]) -> None:
+        event = self.occasion.row
+        named = [said["id"] for said in found.audience.people.values() if "id" in said]
+        self.expansions.append(
+            Expansion(
+                tenant_id=event.tenant_id,
+                event_id=event.id,
+                rule=asdict(replace(found.rule, steps=steps, to=(), copied=True)),
+                topics=found.audience.large_topics,
+                skip=[*named, *self.occasion.options.get("exclude", ())],
+                turn_at=self.now,
+            )
+        )
 
     def _configs(self, step: dict[str, Any]) -> list[Config]:
         event = self.occasion.row
@@ -138,7 +198,7 @@ class Plan:
         priority = options.get("priority", rule.priority)
         # The clock that stamped the event may run ahead of the database's.
         is_timed = event.send_at or "delay" in step
-        row = NewDelivery(
+        return NewDelivery(
             id=new_id(),
             tenant_id=event.tenant_id,
             event_id=event.id,
@@ -157,5 +217,3 @@ class Plan:
             expires_at=due_at + timedelta(seconds=ttl) if ttl else None,
             created_at=self.now,
         )
-        self.deliveries.append(row)
-        return row

@@ -1,9 +1,7 @@
 """What an event would lead to, by the plan of a real run. Nothing is stored or sent."""
 
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -14,8 +12,9 @@ from rest_framework.exceptions import NotFound
 from notifications import models
 from notifications.content.context import Occasion
 from notifications.intake.accept import event_row
-from notifications.recipients.people import Directory, inline_rows, member_entries
-from notifications.routing.forecast import Forecast
+from notifications.recipients.people import Directory, inline_rows
+from notifications.routing.audience import Groups
+from notifications.routing.forecast import forecast
 from notifications.routing.matching import candidates, match
 from notifications.routing.plan import Plan
 from notifications.routing.router import directory_for
@@ -25,9 +24,7 @@ from notifications.states import Entrance
 from tenants import jsontext
 from tenants.profile import profile_of
 
-# The deliveries are listed until either of these is reached.
 MOST_SHOWN = 100
-MOST_SECONDS = 2
 
 
 def preview(
@@ -44,10 +41,22 @@ def preview(
     else:
         rules = [Rule(**{name: draft[name] for name in Rule.__slots__ if name in draft})]
         chosen = [rule for rule in rules if rule.selects(occasion.row.type, occasion.row.source)]
-    members = cache(member_entries)
-    plan = Plan(occasion, version, now, [match(rule, occasion, members) for rule in chosen])
+    groups = Groups()
+    plan = Plan(occasion, version, now, [match(rule, occasion, groups) for rule in chosen])
     directory = _directory(plan)
     plan.expand(directory)
+    rows = [*plan.deliveries, *(joining.draft for joining in plan.joinings)]
+    for found in plan.matches:
+        if topics := found.audience.large_topics:
+            count = (
+                models.Subscription.objects.filter(topic__in=topics)
+                .values("recipient")
+                .distinct()
+                .count()
+            )
+            found.audience.note(
+                f"It also reaches its topics' {count:,} recipients, who are not listed."
+            )
     verdict = plan.verdict()
     decisions = jsontext.loads(verdict.decisions)
     if "step" not in occasion.options:
@@ -58,8 +67,8 @@ def preview(
         "reason": verdict.reason,
         "rules": [made["rule"] for made in decisions if made["matched"] and made["rule"]],
         "decisions": decisions,
-        "delivery_count": len(plan.deliveries),
-        "deliveries": list(_deliveries(plan, directory)),
+        "delivery_count": len(rows),
+        "deliveries": forecast(plan, rows[:MOST_SHOWN], directory),
     }
 
 
@@ -84,14 +93,6 @@ def _directory(plan: Plan) -> Directory:
         directory = directory_for([plan])
         transaction.set_rollback(True)
     return directory
-
-
-def _deliveries(plan: Plan, directory: Directory) -> Iterator[dict[str, Any]]:
-    forecast, deadline = Forecast(plan, directory), time.monotonic() + MOST_SECONDS
-    for row in plan.deliveries[:MOST_SHOWN]:
-        yield forecast.of(row)
-        if time.monotonic() > deadline:
-            return
 
 
 def _refusal(key: str, reason: str, detail: str) -> dict[str, Any]:

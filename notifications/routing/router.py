@@ -7,19 +7,21 @@ or a second router changes nothing.
 import time
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import cache
+from functools import partial
 from itertools import chain, groupby, zip_longest
 from uuid import UUID
 
-from django.db import DataError, IntegrityError, InterfaceError, OperationalError
+from django.db import DataError, IntegrityError, InterfaceError, OperationalError, transaction
 
 from channels_app.sender import log_fault
 from notifications import doorbell
 from notifications.content.context import Occasion
 from notifications.delivery.queueing import enqueue
 from notifications.drains import Drain
-from notifications.models import Delivery, Event, Notification
-from notifications.recipients.people import Directory, inline_rows, member_entries
+from notifications.models import Delivery, Event, Expansion, Notification
+from notifications.recipients.people import Directory, inline_rows
+from notifications.routing import digests
+from notifications.routing.audience import Groups
 from notifications.routing.matching import candidates, match
 from notifications.routing.plan import Plan
 from notifications.shutdown import stopping
@@ -85,7 +87,7 @@ def route_one(event_id: UUID) -> None:
     except (DataError, IntegrityError) as error:
         with dialect.writing():
             if events.lock_if_unrouted(event_id):
-                dialect.update(Event, [_failure(event_id, error)])
+                dialect.update(Event, [failure(event_id, error)])
 
 
 def route(ids: list[UUID], now: datetime) -> int:
@@ -104,12 +106,20 @@ def route(ids: list[UUID], now: datetime) -> int:
     people.create_or_fill(inline_rows(unstored, now))
     directory = directory_for(plans)
     plans = [plan for plan in plans if _tried(plan, failures, plan.expand, directory)]
-    deliveries = [row for plan in plans for row in plan.deliveries]
     dialect.update(Event, [*(plan.verdict() for plan in plans), *failures.values()])
+    store(plans, now)
+    return len(plans) + len(failures)
+
+
+def store(plans: list[Plan], now: datetime) -> None:
+    deliveries = [row for plan in plans for row in plan.deliveries]
     dialect.insert(Notification, [row for plan in plans for row in plan.notifications])
     dialect.insert(Delivery, deliveries)
+    deliveries += digests.store([joining for plan in plans for joining in plan.joinings], now)
+    if expansions := [expansion for plan in plans for expansion in plan.expansions]:
+        Expansion.objects.bulk_create(expansions)
+        transaction.on_commit(partial(doorbell.ring, doorbell.EXPAND))
     enqueue((row.lane_id, None if row.ended_at else row.due_at) for row in deliveries)
-    return len(plans) + len(failures)
 
 
 def directory_for(plans: Iterable[Plan]) -> Directory:
@@ -127,12 +137,12 @@ def _matched(
 ) -> list[Plan]:
     # Read after the events, so that it is no older than any change made before they were accepted.
     versions = events.versions({row.tenant_id for row in rows})
-    members = cache(member_entries)
+    groups = Groups()
     plans, named, deadline = [], 0, time.monotonic() + MOST_SECONDS
 
     def find_matches(plan: Plan) -> None:
         rules = candidates(plan.occasion, plan.version)
-        plan.matches = [match(rule, plan.occasion, members) for rule in rules]
+        plan.matches = [match(rule, plan.occasion, groups) for rule in rules]
 
     for row in rows:
         version = versions[row.tenant_id]
@@ -154,12 +164,12 @@ def _tried(
     except (OperationalError, InterfaceError):
         raise
     except Exception as error:
-        failures[plan.occasion.row.id] = _failure(plan.occasion.row.id, error)
+        failures[plan.occasion.row.id] = failure(plan.occasion.row.id, error)
         return False
     return True
 
 
-def _failure(event_id: UUID, error: Exception) -> events.Routed:
+def failure(event_id: UUID, error: Exception) -> events.Routed:
     log_fault(f"Routing event {event_id}", error)
     detail = f"Routing failed unexpectedly ({type(error).__name__})."
     decision = {"rule": "", "matched": False, "reason": "routing_error", "detail": detail}

@@ -25,6 +25,8 @@ class Rule:
     required: bool = False
     priority: int | None = None
     ttl: int | None = None
+    # Its steps are already the copies that deliveries keep.
+    copied: bool = False
 
     def selects(self, event_type: str, source: str) -> bool:
         return self.source in ("", source) and bool(_pattern(self.event_type or "*")(event_type))
@@ -39,7 +41,7 @@ def _pattern(event_type: str) -> Callable[[str], Any]:
 @lru_cache(CACHED_TENANTS)
 def rules_of(tenant_id: int, version: int) -> list[Rule]:
     rows = models.Rule.objects.filter(tenant_id=tenant_id, active=True).order_by("pk")
-    return [Rule(*values) for values in rows.values_list(*Rule.__slots__)]
+    return [Rule(*values) for values in rows.values_list(*Rule.__slots__[:-1])]
 
 
 @lru_cache(20_000)

@@ -2,12 +2,13 @@ from typing import Any
 
 from rest_framework import serializers
 
-from notifications.content.liquid import LiquidError, compile_condition, compile_value
+from channels_app.messages import Channel
+from notifications.content.liquid import compile_condition, compile_value
 from notifications.intake.serializers import PriorityField
 from notifications.models import Rule
 from notifications.recipients.fields import EntryField, InlineRecipient, Listed
 from notifications.routing.audience import is_liquid
-from notifications.routing.steps import StepSerializer, check_references
+from notifications.routing.steps import StepSerializer, check_references, checked
 from tenants.api.fields import KeyField, SecondsField
 from tenants.api.serializers import Configuration, Whole
 from tenants.models import Tenant
@@ -20,22 +21,19 @@ class RuleEntryField(EntryField):
 
     def to_internal_value(self, data: Any) -> Any:
         if is_liquid(data):
-            return self._compiled(data)
+            return checked(compile_value, data)
         if not (isinstance(data, dict) and any(map(is_liquid, data.values()))):
             return super().to_internal_value(data)
+        if data.keys() == {"topic"}:
+            return {"topic": checked(compile_value, data["topic"])}
         schema = InlineRecipient(context=self.context)
         liquid = {
-            k: self._compiled(v) for k, v in data.items() if is_liquid(v) and k in schema.fields
+            k: checked(compile_value, v)
+            for k, v in data.items()
+            if is_liquid(v) and k in schema.fields
         }
         plain = schema.to_internal_value({k: v for k, v in data.items() if k not in liquid})
         return schema.validate({**plain, **liquid})
-
-    def _compiled(self, source: str) -> str:
-        try:
-            compile_value(source)
-        except LiquidError as error:
-            raise serializers.ValidationError(str(error), code=error.code) from None
-        return source
 
 
 class RuleSerializer(Configuration):
@@ -53,16 +51,18 @@ class RuleSerializer(Configuration):
         )  # fmt: skip
 
     def validate_condition(self, source: str) -> str:
-        try:
-            if source:
-                compile_condition(source)
-        except LiquidError as error:
-            raise serializers.ValidationError(str(error), code=error.code) from None
-        return source
+        return source and checked(compile_condition, source)
 
     def validate_steps(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if not 1 <= len(steps) <= MOST_STEPS:
             raise serializers.ValidationError(f"A rule has 1 to {MOST_STEPS} steps.")
+        for index, step in enumerate(steps):
+            earlier = [before["channel"] for before in steps[:index]]
+            if "unless" in step and not earlier:
+                raise serializers.ValidationError([{"unless": "There is no earlier step."}])
+            if step.get("unless") == "read" and Channel.IN_APP not in earlier:
+                error = {"unless": "Only an earlier in_app step can be read."}
+                raise serializers.ValidationError([*[{}] * index, error])
         return steps
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -1,20 +1,84 @@
 """The schema of a step."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rest_framework import serializers
 
 from channels_app.configs import configs_of
 from notifications.content.catalogue import pins_of
+from notifications.content.liquid import LiquidError, compile_value
 from notifications.intake.serializers import StepFields
+from notifications.recipients.clock import WEEKDAYS
+from notifications.routing.digests import MOST_EVENTS
 from notifications.whatsapp.parameters import WhatsAppParametersSerializer
 from notifications.whatsapp.references import check_whatsapp
 from tenants.api.fields import SecondsField
+from tenants.api.serializers import Strict
+
+
+class ThrottleSerializer(Strict):
+    count = serializers.IntegerField(min_value=1, max_value=1000)
+    seconds = SecondsField()
+
+
+class AtField(serializers.CharField):
+    """`09:00`, or with a weekday: `Monday 09:00`, `mon 9:00`, `Mondays at 09:00`."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if isinstance(data, dict) and data.keys() <= {"weekday", "time"}:
+            data = f"{data.get('weekday') or ''} {data.get('time')}"
+        typed = super().to_internal_value(data).lower()
+        if parts := re.fullmatch(
+            r"(?a)(?:([a-z]{3,9}?)s? +(?:at +)?)?([01]?\d|2[0-3]):([0-5]\d)", typed
+        ):
+            days = [day for day in WEEKDAYS if day.startswith(parts[1])] if parts[1] else [""]
+            if days:
+                return f"{days[0]} {parts[2]:0>2}:{parts[3]}".strip()
+        raise serializers.ValidationError("Give a time such as 09:00, or Monday 09:00.")
+
+
+class DigestSerializer(Strict):
+    window = SecondsField(required=False)
+    at = AtField(required=False)
+    key = serializers.CharField(
+        max_length=1000,
+        required=False,
+        allow_blank=True,
+        help_text="Liquid, such as {{ data.project }}. Each value gets a digest of its own.",
+    )
+    max_events = serializers.IntegerField(min_value=1, max_value=MOST_EVENTS, required=False)
+
+    def validate_key(self, source: str) -> str:
+        # Taken literally, a bare path would put every event under one key.
+        is_path = re.fullmatch(r"(data|event|recipient)\.[\w.]+", source)
+        return checked(compile_value, f"{{{{ {source} }}}}" if is_path else source)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("window" in attrs) == ("at" in attrs):
+            raise serializers.ValidationError("Give either window or at.")
+        return attrs
+
+
+def checked(compiler: Callable[[str], object], source: str) -> str:
+    try:
+        compiler(source)
+    except LiquidError as error:
+        raise serializers.ValidationError(str(error), code=error.code) from None
+    return source
 
 
 class StepSerializer(StepFields):
     delay = SecondsField(min_value=0, required=False)
+    throttle = ThrottleSerializer(required=False, allow_null=True)
+    digest = DigestSerializer(required=False, allow_null=True)
+    unless = serializers.ChoiceField(
+        ["read", "delivered", "sent"],
+        required=False,
+        allow_null=True,
+        help_text="Skip this step if an earlier one got this far.",
+    )
     parameters = WhatsAppParametersSerializer(required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -43,6 +43,7 @@ class NewDelivery(Struct):
     reason: str = ""
     detail: str = ""
     ended_at: datetime | None = None
+    digest_key: str | None = None
 
 
 class Claimed(Struct):
@@ -59,6 +60,7 @@ class Claimed(Struct):
     lane_id: str
     config: str
     pinned: bool
+    priority: int
     due_at: datetime
     expires_at: datetime | None
     attempt_count: int
@@ -132,7 +134,7 @@ def lock_due(quotas: dict[str, int], now: datetime, choice: str) -> list[Claimed
 def lease(ids: list[UUID], claim: int, until: datetime) -> None:
     run(
         f"""UPDATE notifications_delivery SET status = 'sending', claim = %(claim)s,
-        lease_until = %(until)s WHERE {among("id", "ids")}""",
+        lease_until = %(until)s, digest_key = NULL WHERE {among("id", "ids")}""",
         ids=ids,
         claim=claim,
         until=until,

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from notifications.models import Recipient
-from notifications.sql.dialect import among, columns, fetch, insert, run
+from notifications.sql.dialect import among, columns, fetch, fetch_each, insert, run
 
 
 class RecipientRow(Struct):
@@ -19,6 +19,8 @@ class RecipientRow(Struct):
     locale: str = ""
     timezone: str = ""
     data: str = "{}"
+    quiet_hours: str = "{}"
+    preferences: str = "{}"
 
 
 class DeviceRow(Struct):
@@ -27,7 +29,10 @@ class DeviceRow(Struct):
     app: str
 
 
-_BLANKS = {"email": "", "phone": "", "name": "", "locale": "", "timezone": "", "data": "{}"}
+_BLANKS = {
+    **dict.fromkeys(("email", "phone", "name", "locale", "timezone"), ""),
+    **dict.fromkeys(("data", "quiet_hours"), "{}"),
+}
 _FILL_BLANKS = "ON CONFLICT (tenant_id, key) DO UPDATE SET {} WHERE {}".format(
     ", ".join(f"{c} = COALESCE(NULLIF(old.{c}, '{b}'), excluded.{c})" for c, b in _BLANKS.items()),
     " OR ".join(f"(old.{c} = '{b}' AND excluded.{c} <> '{b}')" for c, b in _BLANKS.items()),
@@ -63,3 +68,37 @@ def suppressions(
         channel=channel,
         addresses=list(addresses),
     )
+
+
+def address_preferences(tenant_id: int, addresses: Iterable[str]) -> dict[str, str]:
+    sql = f"""SELECT address, preferences FROM notifications_preferences
+        WHERE tenant_id = %(tenant)s AND {among("address", "addresses")}"""
+    return dict(run(sql, tenant=tenant_id, addresses=list(addresses)))
+
+
+class Subscriber(Struct):
+    id: int
+    key: str
+
+
+def subscribers(topic_ids: Iterable[int], after: int, limit: int) -> list[Subscriber]:
+    """The next recipients of any of these topics, each once."""
+    found = fetch_each(
+        Subscriber,
+        """SELECT s.recipient_id AS id,
+            (SELECT key FROM notifications_recipient WHERE id = s.recipient_id) AS name
+        FROM notifications_subscription s WHERE s.topic_id = {key} AND s.recipient_id > %(after)s
+        ORDER BY s.recipient_id LIMIT {quota}""",
+        dict.fromkeys(topic_ids, limit),
+        after=after,
+    )
+    return [row for _, row in sorted({row.id: row for row in found}.items())[:limit]]
+
+
+def subscribe(topic_id: int, tenant_id: int, keys: Iterable[str]) -> int:
+    """Answers how many were not yet in the topic."""
+    sql = f"""INSERT INTO notifications_subscription (topic_id, recipient_id)
+        SELECT %(topic)s, id FROM notifications_recipient
+        WHERE tenant_id = %(tenant)s AND {among("key", "keys")}
+        ON CONFLICT DO NOTHING RETURNING id"""
+    return len(run(sql, topic=topic_id, tenant=tenant_id, keys=list(keys)))

@@ -1,0 +1,94 @@
+"""Routing that is done later: large topics chunk by chunk, and digests' scheduled entries.
+
+It has a queue of its own, so a million recipients never stand before a password reset.
+"""
+
+from datetime import datetime
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+
+from notifications import doorbell
+from notifications.content.context import Occasion
+from notifications.delivery.queueing import enqueue
+from notifications.drains import Drain
+from notifications.models import DigestEntry, Event, Expansion
+from notifications.routing import digests
+from notifications.routing.matching import Match
+from notifications.routing.plan import Plan
+from notifications.routing.router import directory_for, failure, store
+from notifications.routing.rules import Rule
+from notifications.shutdown import stopping
+from notifications.sql import dialect, events, people, timing
+from notifications.states import EventStatus
+from tenants.profile import profile_of
+
+CHUNK = 1000
+
+
+class Expander(Drain):
+    def __init__(self) -> None:
+        super().__init__(doorbell.EXPAND)
+
+    def turn(self) -> bool:
+        return not stopping.is_set() and any([_join_due(), _expand_next()])
+
+
+def ring_if_due() -> None:
+    unjoined = DigestEntry.objects.filter(delivery=None, joins_at__lte=timezone.now())
+    if Expansion.objects.exists() or unjoined.exists():
+        doorbell.ring(doorbell.EXPAND)
+
+
+def _join_due() -> bool:
+    with dialect.working() as now:
+        entries = timing.lock_unjoined(now, CHUNK)
+        enqueue((row.lane_id, row.due_at) for row in digests.join(entries))
+    return len(entries) == CHUNK
+
+
+def _expand_next() -> bool:
+    """One chunk of the expansion that has waited longest."""
+    with dialect.working() as now:
+        expansion = (
+            Expansion.objects.select_for_update(skip_locked=True).order_by("turn_at").first()
+        )
+        if expansion is None:
+            return False
+        # Locked, so that a cancel either comes first or sees this chunk's deliveries.
+        live = Event.objects.filter(pk=expansion.event_id, status=EventStatus.ROUTED, erased=False)
+        goes_on = live.select_for_update().values_list("pk").first() and _tried(expansion, now)
+        if goes_on:
+            expansion.turn_at = now
+            expansion.save(update_fields=["after", "turn_at"])
+        else:
+            expansion.delete()
+    return True
+
+
+def _tried(expansion: Expansion, now: datetime) -> bool:
+    try:
+        with transaction.atomic():
+            return _expand(expansion, now)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        dialect.update(Event, [failure(expansion.event_id, error)])
+        return False
+
+
+def _expand(expansion: Expansion, now: datetime) -> bool:
+    """Answers whether recipients may remain."""
+    tenant_id = expansion.tenant_id
+    version = events.versions([tenant_id])[tenant_id]
+    event = events.load([expansion.event_id], options=True)[expansion.event_id]
+    subscribers = people.subscribers(expansion.topics, expansion.after, CHUNK)
+    found, skip = Match(Rule(**expansion.rule)), set(expansion.skip)
+    for subscriber in subscribers:
+        expansion.after = subscriber.id
+        if subscriber.key and subscriber.key not in skip:
+            found.audience.add(subscriber.key)
+    plan = Plan(Occasion(event, profile_of(tenant_id, version)), version, now, [found])
+    plan.expand(directory_for([plan]))
+    store([plan], now)
+    return len(subscribers) == CHUNK
