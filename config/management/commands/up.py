@@ -33,7 +33,8 @@ class Command(BaseCommand):
             settings.TIDINGS_PUBLIC_URL = url
         schema.migrate()
         web.preload()
-        services = (web.WebServer(listener), Worker(QUEUES), Beat(), *_entrances(grpc_port))
+        services: list[process.Service] = [web.WebServer(listener), Worker(QUEUES), Beat()]
+        services += _entrances(grpc_port)
         self.stdout.write(welcome(url, set_up_demo()))
         self.stdout.flush()
         connection.close()
