@@ -92,6 +92,10 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "DeliveryStatus": "notifications.states.Status",
         "EventStatus": "notifications.states.EventStatus",
+        "UploadStatus": "notifications.models.uploads.UploadStatus",
+        "UploadKind": "notifications.models.uploads.UploadKind",
+        "ChannelEnum": "channels_app.models.configs.CHANNELS",
+        "PersonalChannel": "notifications.uploads.serializers.PERSONAL_CHANNELS",
     },
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],

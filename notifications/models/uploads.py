@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from notifications.models.fields import UNCHECKED, JsonTextField, new_id
@@ -24,12 +26,12 @@ class Upload(models.Model):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=10, choices=UploadKind)
     filename = models.CharField(max_length=255)
-    options = JsonTextField(default=dict)
+    options: Any = JsonTextField(default=dict)
     # The version of the template that the rows are checked against.
-    pin = JsonTextField(default=dict)
+    pin: Any = JsonTextField(default=dict)
     status = models.CharField(max_length=10, choices=UploadStatus, default=UploadStatus.CHECKING)
     detail = models.TextField(blank=True, help_text="Why it failed.")
-    columns = JsonTextField(default=list)
+    columns: Any = JsonTextField(default=list)
 
     rows = models.PositiveIntegerField(default=0, help_text="Rows checked so far.")
     bad = models.PositiveIntegerField(default=0, help_text="Rows that cannot be used.")
@@ -78,8 +80,8 @@ class UploadRow(models.Model):
     number = models.PositiveIntegerField()
     # In an import, the recipient's id.
     key = models.CharField(max_length=200, null=True)
-    value = JsonTextField(null=True)
-    errors = JsonTextField(null=True)
+    value: Any = JsonTextField(null=True)
+    errors: Any = JsonTextField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["upload", "number"], name="upload_row_once")]
@@ -104,7 +106,7 @@ class UploadBatch(models.Model):
     """The events that one turn of a send made, kept so that a cancel can find them."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="batches")
-    event_ids = JsonTextField()
+    event_ids: Any = JsonTextField()
 
     def __str__(self) -> str:
         return f"Batch {self.pk}"

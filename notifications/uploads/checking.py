@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from datetime import datetime, timedelta
 from itertools import dropwhile, islice
 from tempfile import TemporaryFile
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -88,11 +89,12 @@ class Check:
         deadline = time.monotonic() + MOST_SECONDS
         while self.waiting and not (rows and time.monotonic() > deadline):
             entry = self.waiting.popleft()
-            value = None if entry.errors else self.rules.judge(entry)
+            value: Any = None if entry.errors else self.rules.judge(entry)
+            verdict: tuple[str | None, str | None, str | None]
             if entry.errors:
                 verdict = (None, None, jsontext.dumps(entry.errors))
             else:
-                verdict = (value.get("id"), jsontext.dumps(value), None)  # type: ignore[union-attr,assignment]
+                verdict = (value.get("id"), jsontext.dumps(value), None)
             rows.append(_Checked(self.upload.pk, entry.number, *verdict))
         return rows
 

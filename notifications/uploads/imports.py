@@ -36,6 +36,7 @@ class ImportCheck:
                 "An import needs a column called id. Add one, or name the column that "
                 "identifies people, such as email, in id_column."
             )
+        self.stored = Recipient.objects.filter(tenant_id=upload.tenant_id)
         self.own = {column.key for column in self.entries.sources.values()}
 
     def prepare(self, entries: list[Entry]) -> None:
@@ -50,7 +51,7 @@ class ImportCheck:
         if key is None:
             return entry.refuse("The row has no id.", header)
         if self._is_stray(entry):
-            return entry.refuse("The row has only an id, and no recipient has that id.", header)
+            return entry.refuse("No recipient has this id, and the row describes nobody.", header)
         if (first := self.seen.setdefault(key, entry.number)) != entry.number:
             return entry.refuse(f"Row {first} has the same id.", header)
         data = {name: cell for name, cell in entry.data.items() if name not in self.own}
@@ -58,10 +59,11 @@ class ImportCheck:
 
     def _is_stray(self, entry: Entry) -> bool:
         """A total or a note under the table must not become a recipient."""
-        known = Recipient.objects.filter
+        lacks_all = len(entry.data) == 1 < len(self.entries.columns)
         return (
-            len(entry.data) == len(entry.person) == 1 < len(self.entries.columns)
-            and not known(tenant_id=self.upload.tenant_id, key=entry.person["id"]).exists()
+            len(entry.person) == 1
+            and (lacks_all or len(self.own) > 1)
+            and not self.stored.filter(key=entry.person["id"]).exists()
         )
 
 
@@ -82,9 +84,10 @@ def store(upload: Upload, people: list[dict[str, Any]], now: datetime) -> None:
 def _update(tenant_id: int, given: dict[str, dict[str, Any]]) -> None:
     stored = Recipient.objects.filter(tenant_id=tenant_id, key__in=given)
     changes = []
+    old: Any
     for old in stored.values("key", *_Changed.__struct_fields__):
         said = given[old.pop("key")]
-        new = {**old, **said, "id": old["id"], "data": old["data"] | said["data"]}
+        new: dict[str, Any] = {**old, **said, "id": old["id"], "data": old["data"] | said["data"]}
         if new != old:
             changes.append(_Changed(**new | {"data": jsontext.dumps(new["data"])}))
     dialect.update(Recipient, changes)

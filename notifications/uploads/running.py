@@ -1,6 +1,7 @@
 """A turn of an upload that is past its check: one transaction, under the upload's row lock."""
 
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from notifications.models import Upload, UploadRow
@@ -54,7 +55,7 @@ def _sweep(upload: Upload) -> None:
         upload.turn_at = None
 
 
-def _take(upload: Upload, span: int, *, read: bool = True) -> list[dict[str, object]]:
+def _take(upload: Upload, span: int, *, read: bool = True) -> list[Any]:
     """Remove the good rows among the next `span` row numbers, and answer their values."""
     first = upload.processed_to + 1
     upload.processed_to = min(upload.processed_to + span, upload.checked_to)

@@ -73,7 +73,8 @@ class SendCheck:
         person = self.directory.person(self.tenant_id, said.get("id"), said)
         if why := self._unreachable(person, said):
             return entry.refuse(why)
-        value = {"to": [said], "data": self._data(entry)}
+        # A bare id, so that a recipient who is deleted before the start is not made again.
+        value = {"to": [said["id"] if said.keys() == {"id"} else said], "data": self._data(entry)}
         try:
             self._render(value, person)
         except LiquidError as error:

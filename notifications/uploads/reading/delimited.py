@@ -21,6 +21,7 @@ LONGEST_RECORD = 1024 * 1024
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*[\r\n]+', re.IGNORECASE)
 # How exporters keep Excel from reading a value as a number.
 _GUARDED = re.compile(r'="([^"]*)"')
+HOLDS_NUL = "The file holds NUL characters. Remove them; or, if it is UTF-16, give its encoding."
 NOT_UTF8 = (
     "The file is not {} text, and its code page cannot be told for certain. Save it as "
     '"CSV UTF-8", or give its encoding, such as windows-1252 (Western) or windows-1256 (Arabic).'
@@ -43,7 +44,7 @@ def _decode(file: IO[bytes], encoding: str, text: IO[str]) -> None:
     try:
         for piece in webencodings.iter_decode(_unpacked(file), encoding, errors="strict")[0]:
             if "\0" in piece:
-                raise UnicodeError
+                raise Unreadable(HOLDS_NUL)
             text.write(piece)
     except UnicodeError:
         raise Unreadable(NOT_UTF8.format(encoding)) from None

@@ -108,7 +108,7 @@ class _Children:
         self.source, self.parent, self.child = source, NS + parent, NS + child
         self.held = 0
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = MB) -> bytes:
         self.held += size
         if self.held > MOST_HELD:
             raise _oversized("A row of the workbook", MOST_HELD)

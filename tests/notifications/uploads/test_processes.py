@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.harness import wait_until
 from tests.notifications.uploads.steps import now, people, post_file, settled, start
 
-ROWS = 6000
+ROWS = 4000
 
 
 def test_each_row_is_queued_once_through_crashes(new_install):

@@ -65,13 +65,18 @@ def test_bad_rows_are_shown_first_and_skipped_only_when_asked(tenant, small_batc
         10: [("id", "Row 4 has the same id.")],
         11: [("id", "The row has no id.")],
         12: [("", "The row has more cells than the header. Is a separator not in quotes?")],
-        13: [("id", "The row has only an id, and no recipient has that id.")],
+        13: [("id", "No recipient has this id, and the row describes nobody.")],
     }
     page = tenant.get(f"uploads/{upload['id']}/bad-rows?limit=2&cursor=9").expect(200)
     assert [row["row"] for row in page["results"]] == [10, 11] and "cursor=11" in page["next"]
     assert start(tenant, upload).expect(409)["code"] == "bad_rows"
     done = steps.settled(tenant, start(tenant, upload, skip_bad_rows=True).expect(202))
     assert (done["processed"], done["bad"], Recipient.objects.count()) == (5, 5, 5)
+
+
+def test_a_total_under_the_table_is_no_recipient(tenant):
+    upload = check(tenant, "id,name,seats\n1,Ada,3\nTotal,,3\n")
+    assert list(bad_rows(tenant, upload)) == [3]
 
 
 def test_an_address_can_serve_as_the_id(tenant):
