@@ -44,7 +44,7 @@ def _facets(about: About) -> tuple[str, str]:
     first = about.rows[0]
     kind = [facet("type", first.type), facet("source", first.source)]
     kind.append(facet("category", first.category))
-    kind += dict.fromkeys([facet("channel", row.channel) for row in about.rows])
+    kind += dict.fromkeys([facet("channel", row.channel) for row in about.rows if row.channel])
     kind += [facet("template", template) for template in about.templates]
     own = [facet("recipient", first.recipient or "")]
     own += [filter_facet("address", address) for address in about.addresses]

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from notifications.centre import sql
-from notifications.delivery.prepare import read_step
+from notifications.delivery.jobs import read_step
 from tenants import jsontext
 
 LONGEST_TITLE = 200
@@ -56,7 +56,7 @@ def describe(ids: list[str]) -> Iterator[About]:
 
 
 def spelled(value: Any) -> str:
-    return value if type(value) is str else jsontext.dumps(value)
+    return str(value) if type(value) in (str, int) else jsontext.dumps(value)
 
 
 def _about(rows: list[sql.Row], data: EventData) -> About:

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import cycle
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from notifications.centre import lookup, sql
 from notifications.centre.entries import filter_facet
 from notifications.centre.indexing import catch_up, forget
 from notifications.centre.query import readings
-from notifications.models import Delivery, Notification
+from notifications.models import Delivery, DigestEntry, Notification
+from notifications.states import Status
 
 __all__ = ["Found", "forget", "search"]
 
@@ -69,10 +71,21 @@ class Found:
         return sorted(ids, reverse=True)[:count]
 
     def _by_status(self, floor: UUID, before: UUID, count: int) -> list[UUID]:
-        rows = Delivery.objects.filter(tenant_id=self.tenant_id, status=self.status)
-        rows = rows.filter(notification__gte=floor, notification__lt=before)
-        ids = rows.order_by("-notification_id").values_list("notification_id", flat=True)
-        return list(ids[:count])
+        ids: list[UUID] = []
+        for rows in self._with_status():
+            rows = rows.filter(
+                tenant_id=self.tenant_id, notification__gte=floor, notification__lt=before
+            )
+            ids += rows.order_by("-notification_id").values_list("notification", flat=True)[:count]
+        return sorted(ids, reverse=True)[:count]
+
+    def _with_status(self, channel: str = "") -> tuple[QuerySet[Any], QuerySet[Any]]:
+        """Deliveries, and places in digests."""
+        asked = {"status": self.status} | ({"channel": channel} if channel else {})
+        joined = Q(**{f"delivery__{name}": value for name, value in asked.items()})
+        if self.status == Status.PENDING:
+            joined |= Q(delivery=None)
+        return Delivery.objects.filter(**asked), DigestEntry.objects.filter(joined)
 
     def _by_time(self, floor: UUID, before: UUID, count: int) -> list[UUID]:
         rows = self._in_time().filter(tenant_id=self.tenant_id, pk__gte=floor, pk__lt=before)
@@ -86,9 +99,11 @@ class Found:
         """Every source keeps within the tenant; asking again here would only mislead a planner."""
         rows = self._in_time().filter(pk__in=ids)
         if self.status:
-            own = Delivery.objects.filter(event=OuterRef("event"), notification=OuterRef("pk"))
-            own = own.filter(channel=self.channel) if self.channel else own
-            rows = rows.filter(Exists(own.filter(status=self.status)))
+            own, joined = (
+                Exists(some.filter(event=OuterRef("event"), notification=OuterRef("pk")))
+                for some in self._with_status(self.channel)
+            )
+            rows = rows.filter(own | joined)
         return list(rows.order_by("-pk"))
 
 

@@ -17,14 +17,14 @@ DATA = "data."
 
 
 class NotificationDeliverySerializer(serializers.Serializer[Any]):
-    id = serializers.SerializerMethodField()
+    id = serializers.SerializerMethodField(help_text="Null while it waits to join a digest.")
     channel = serializers.ChoiceField(CHANNELS)
     address = serializers.CharField()
     status = serializers.ChoiceField(Status.choices)
     reason = serializers.CharField()
 
-    def get_id(self, row: sql.Row) -> UUID:
-        return UUID(row.delivery_id)
+    def get_id(self, row: sql.Row) -> UUID | None:
+        return UUID(row.delivery_id) if row.delivery_id else None
 
 
 class NotificationMetadataSerializer(serializers.Serializer[Any]):
@@ -63,7 +63,7 @@ def _joined(notification: Notification, about: About) -> dict[str, Any]:
         "source": about.rows[0].source,
         "title": about.title,
         "metadata": about.metadata(),
-        "deliveries": about.rows,
+        "deliveries": [row for row in about.rows if row.channel],
     }
 
 

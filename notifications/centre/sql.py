@@ -13,6 +13,7 @@ from django.db import connection, transaction
 from msgspec import Struct
 
 from notifications.sql.dialect import POSTGRES, among, run
+from tenants import jsontext
 
 _LOCK = 0x7469_6469_6E67_7301
 _BYTES = "octet_length" if POSTGRES else "length"
@@ -33,6 +34,7 @@ class Row(Struct):
     source: str
     sensitive: bool
     data: str | None
+    # Empty until the notification has joined its digest.
     delivery_id: str
     channel: str
     address: str
@@ -58,19 +60,31 @@ def _listed(ids: list[str]) -> Any:
     return "{" + ",".join(ids) + "}" if POSTGRES else ids
 
 
+_ABOUT = f"""CAST(n.id AS text), n.tenant_id, n.recipient, n.category, CAST(e.id AS text), e.type,
+    e.source, e.sensitive, CASE WHEN {_BYTES}(e.data) < {_INLINE} THEN e.data END,
+    COALESCE(CAST(d.id AS text), ''), d.channel, d.address, d.status, d.reason"""
+_NOTIFICATIONS = "notifications_notification n JOIN notifications_event e ON e.id = n.event_id"
+# A digest's content counts as that of the notification which opened it.
+_ROWS = f"""SELECT {_ABOUT}, COALESCE(d.step, '{{}}'),
+        CASE WHEN d.content IS NULL THEN '' WHEN {_BYTES}(d.content) < {_INLINE} THEN d.content END
+    FROM {_NOTIFICATIONS} LEFT JOIN notifications_delivery d
+        ON d.event_id = n.event_id AND d.notification_id = n.id
+    WHERE {among("n.id", "ids")}
+    UNION ALL SELECT {_ABOUT}, COALESCE(d.step, x.draft), ''
+    FROM {_NOTIFICATIONS} JOIN notifications_digestentry x
+        ON x.event_id = n.event_id AND x.notification_id = n.id
+    LEFT JOIN notifications_delivery d ON d.id = x.delivery_id
+    WHERE {among("n.id", "ids")} AND (d.id IS NULL OR d.notification_id <> n.id)"""
+
+
 def rows_of(ids: list[str]) -> list[Row]:
-    found = run(
-        f"""SELECT CAST(n.id AS text), n.tenant_id, n.recipient, n.category, CAST(e.id AS text),
-            e.type, e.source, e.sensitive, CASE WHEN {_BYTES}(e.data) < {_INLINE} THEN e.data END,
-            CAST(d.id AS text), d.channel, d.address, d.status, d.reason, d.step,
-            CASE WHEN d.content IS NULL THEN ''
-                WHEN {_BYTES}(d.content) < {_INLINE} THEN d.content END
-        FROM notifications_notification n JOIN notifications_event e ON e.id = n.event_id
-        JOIN notifications_delivery d ON d.event_id = n.event_id AND d.notification_id = n.id
-        WHERE {among("n.id", "ids")}""",
-        ids=_listed(ids),
-    )
-    return sorted([Row(*values) for values in found], key=attrgetter("id", "delivery_id"))
+    """In order. A notification without deliveries of its own has one row with no channel."""
+    rows = [Row(*values) for values in run(_ROWS, ids=_listed(ids))]
+    for row in rows:
+        if not row.delivery_id and (draft := jsontext.loads(row.step)):
+            row.channel, row.address, row.step = draft["channel"], draft["address"], draft["step"]
+            row.status, row.reason = draft["status"], draft["reason"]
+    return sorted(rows, key=attrgetter("id", "delivery_id"))
 
 
 def whole_data(event_id: str) -> str:

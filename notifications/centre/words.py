@@ -58,6 +58,8 @@ _FOLDING = _Folding()
 def words(text: str) -> str:
     """The text's words, without case, accents or punctuation, parted by single spaces."""
     if text.isascii():
+        if text.isalnum():
+            return text.lower()
         return b" ".join(text.encode().translate(_ASCII).split()).decode()
     return " ".join(unicodedata.normalize("NFKC", text).translate(_FOLDING).split())
 

@@ -218,6 +218,24 @@ def test_what_is_skipped_scheduled_or_cancelled_is_found_too(tenant):
     assert found(tenant, "5", status="cancelled") == [scheduled]
 
 
+def test_every_notification_in_a_digest_is_listed_with_it(tenant):
+    tenant.config("email")
+    step = {"channel": "email", "digest": {"window": 1}}
+    tenant.rule(step, event_type="now"), tenant.rule({**step, "delay": 600}, event_type="later")
+    first, second = tenant.events(2, "now", to=[ADA])
+    (digest,) = tenant.settle()
+    later = tenant.event("later", to=[ADA])
+    work()
+    shown = [
+        [(d["id"], d["channel"], d["status"]) for d in row["deliveries"]]
+        for row in tenant.list("notifications")
+    ]
+    sent = [(digest["id"], "email", digest["status"])]
+    assert shown == [[(None, "email", "pending")], sent, sent]
+    assert listed(tenant, status=digest["status"]) == [second, first]
+    assert listed(tenant, status="pending") == [later]
+
+
 def test_a_replay_makes_its_words_findable_and_leaves_its_neighbours(tenant, kept):
     failed, neighbour = say(tenant, "second try", "sms"), say(tenant, "first try")
     tenant.settle()
