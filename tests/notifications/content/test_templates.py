@@ -1,5 +1,6 @@
 import pytest
 
+from tests.emails import above_footer
 from tests.fixtures import work
 
 ADA = {"email": "ada@example.com"}
@@ -19,7 +20,7 @@ def test_data_is_literal_in_subject_and_text_and_escaped_in_html(tenant, mail_se
     rendered(tenant, data={"x": "{{ tenant.slug }}\r\nBcc: eve@example.com"})
 
     plain, sly = mail_server.messages
-    assert plain.subject == plain.text.strip() == "R&D <Q3> isn't late"
+    assert plain.subject == above_footer(plain.text) == "R&D <Q3> isn't late"
     assert "<p>R&amp;D &lt;Q3&gt; isn&#39;t late</p>" in plain.html
     assert sly.subject == "{{ tenant.slug }} Bcc: eve@example.com"
     assert (sly.parsed["Bcc"], sly.recipients) == (None, ["ada@example.com"])
@@ -51,7 +52,7 @@ def test_locales_fall_back_to_their_language_then_the_default(tenant, locale, te
     content = {"en": {"text": "Hi"}, "pt": {"text": "Olá"}, "pt-BR": {"text": "Oi"}}
     tenant.post("templates", {"key": "t", "content": content}).expect(201)
 
-    assert rendered(tenant, to={**ADA, "locale": locale})["content"]["text"] == text
+    assert above_footer(rendered(tenant, to={**ADA, "locale": locale})["content"]["text"]) == text
 
 
 def test_a_delivery_keeps_the_version_that_it_was_made_with(tenant):
@@ -64,8 +65,8 @@ def test_a_delivery_keeps_the_version_that_it_was_made_with(tenant):
     changed = tenant.patch("templates/t", {"content": {"en": {"text": "Second"}}}).expect(200)
     tenant.post(f"channel-configs/{key}/resume").expect(200)
 
-    assert (changed["version"], rendered(tenant)["content"]["text"]) == (2, "Second")
-    assert tenant.delivery(event=early)["content"]["text"] == "First"
+    assert (changed["version"], above_footer(rendered(tenant)["content"]["text"])) == (2, "Second")
+    assert above_footer(tenant.delivery(event=early)["content"]["text"]) == "First"
     assert [row["version"] for row in tenant.list("templates/t/versions")] == [2, 1]
 
 
@@ -110,7 +111,9 @@ def test_a_step_with_no_template_gets_a_readable_message(tenant):
 
     content = tenant.delivery()["content"]
     assert content["subject"] == "Order shipped (shop)"
-    assert content["text"] == "Order id: 7\nPaid: true\nTags: a, b\nCustomer name: Ada"
+    assert (
+        above_footer(content["text"]) == "Order id: 7\nPaid: true\nTags: a, b\nCustomer name: Ada"
+    )
 
 
 def test_a_runaway_template_fails_and_does_not_stall_another_tenant(new_tenant, settings):

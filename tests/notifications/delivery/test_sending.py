@@ -7,6 +7,7 @@ from standardwebhooks import Webhook
 
 from notifications import models
 from notifications.delivery import control
+from tests.emails import above_footer
 from tests.fakes.http import GARBAGE, Answer, Receiver
 from tests.fakes.smtp import MailServer
 from tests.fixtures import work, work_until
@@ -31,7 +32,7 @@ def test_an_event_becomes_an_email_and_a_signed_webhook(tenant, mail_server, rec
 
     assert [row["status"] for row in tenant.settle()] == ["sent", "sent"]
     (mail,), (request,) = mail_server.messages, receiver.requests
-    assert (mail.recipients, mail.subject, mail.text.strip()) == (
+    assert (mail.recipients, mail.subject, above_footer(mail.text)) == (
         ["ada@example.com"],
         "Order 7",
         "Hi Ada",
@@ -40,7 +41,7 @@ def test_an_event_becomes_an_email_and_a_signed_webhook(tenant, mail_server, rec
     assert (body["id"], body["type"], body["data"]) == (event, "order.shipped", {"order": 7})
     email = tenant.delivery(channel="email")
     assert email["id"] in mail.parsed["Message-ID"]
-    assert email["content"] == {"subject": "Order 7", "text": "Hi Ada"}
+    assert email["content"] == {"subject": "Order 7", "text": mail.text.strip()}
     assert "250" in email["attempts"][0]["reply"]
 
 

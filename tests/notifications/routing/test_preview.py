@@ -6,6 +6,7 @@ from rest_framework.exceptions import NotFound
 
 from notifications.routing.preview import MOST_SHOWN, preview
 from tenants.models import Tenant
+from tests.emails import above_footer
 from tests.fakes.vendors.meta import Meta
 
 ADA = {"id": "ada", "email": "ada@example.com", "name": "Ada"}
@@ -58,7 +59,8 @@ def test_a_preview_stores_nothing_and_agrees_with_the_real_run(tenant):
     assert [[row[n] for n in names] for row in foreseen] == [[r[n] for n in names] for r in real]
     assert {"suppressed", "no_channel_config", "unknown_recipient"} < {r["reason"] for r in real}
     sent = tenant.get(f"deliveries/{real[0]['id']}").expect(200)["content"]
-    assert foreseen[0]["content"] == {"subject": "Order 7", "text": "Hello Ada"}
+    assert foreseen[0]["content"] == {"subject": "Order 7", "text": sent["text"]}
+    assert above_footer(sent["text"]) == "Hello Ada"
     assert foreseen[0]["content"].items() <= sent.items()
 
 
