@@ -18,10 +18,10 @@ from tests.admin.browsing import an_operator, join, member_of
 from tests.admin.world import CODE, SECRET, fill, list_urls, row_urls
 
 OWN_APPS = ("tenants", "channels_app", "notifications")
-# Indexes, counters and cursors, which mean nothing to a person.
+# Indexes, counters, cursors and the parts of an upload, which need no page of their own.
 BOOKKEEPING = {
     "DigestEntry", "Expansion", "Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote",
-    "Tally", "Tries",
+    "Tally", "Tries", "UploadBatch", "UploadPiece", "UploadRow",
 }  # fmt: skip
 
 

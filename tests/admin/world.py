@@ -5,6 +5,7 @@ from django.contrib import admin
 from channels_app.models import ChannelConfig, WhatsAppApproval, WhatsAppPoll, WhatsAppTemplate
 from notifications.models import Allowance, Delivery, Receipt
 from tenants.admin.display import url_of
+from tests.notifications.uploads import steps as uploads
 
 SECRET = "marker-secret-9f3c"
 CODE = "marker-code-771204"
@@ -31,6 +32,7 @@ def fill(tenant, word):
     tenant.event(word, to=[word], data={"code": CODE}, sensitive=True)
     file = {"filename": f"{word}.txt", "content_type": "text/plain", "content": "aGk="}
     tenant.send("email", [word], attachments=[file])
+    uploads.check(tenant, f"id,email\n{word},{word}@example.com\nbad,{word}\n")
     tenant.settle()
     # Still pending, so not yet erased.
     tenant.event(word, to=[word], data={"code": CODE}, sensitive=True, send_at="2999-01-01T00:00Z")
