@@ -11,8 +11,8 @@ from channels_app.serializers import ChannelConfigSerializer
 from notifications.content.serializers import TemplateSerializer
 from notifications.routing.serializers import RuleSerializer
 from tenants import writes
-from tenants.models import Role, Tenant, User
-from tenants.serializers import MemberSerializer, NewTenantSerializer
+from tenants.models import Member, Role, Tenant, User
+from tenants.serializers import NewTenantSerializer
 
 EMAIL = "operator@example.com"
 SLUG = "demo"
@@ -56,7 +56,8 @@ def set_up_demo() -> Demo | None:
         serializer = schema(data=data, context={"tenant_id": tenant.pk})
         writes.save(serializer, writes.Author("first start", tenant.pk))
 
-    add(MemberSerializer, email=EMAIL, role=Role.OWNER)
+    # Not through its serializer, which would mail an invitation.
+    Member.objects.create(tenant=tenant, user=operator, role=Role.OWNER)
     for channel in Channel:
         if channel != Channel.IN_APP:
             add(

@@ -47,7 +47,7 @@ def listeners(shown: Iterable[Credentials]) -> dict[Credentials, Listener | None
 
 def standings(asked: Sequence[Listener]) -> list[Any]:
     """For each, what could end their access without changing a tenant's version."""
-    users = {one.recipient.removeprefix(MEMBER_PREFIX) for one in asked if _is_user(one)}
+    users = {int(one.recipient.removeprefix(MEMBER_PREFIX)) for one in asked if _is_user(one)}
     members = Member.objects.joined().filter(user__in=users)
     found: dict[str, set[Any]] = {}
     for user_id, *rest in members.values_list("user_id", "tenant_id", "user__password"):

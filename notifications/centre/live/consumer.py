@@ -72,8 +72,8 @@ class StompConsumer(AsyncWebsocketConsumer):
     def unwrap(self, text: str | None, data: bytes | None) -> bytes:
         return data or (text or "").encode()
 
-    async def write(self, text: str) -> None:
-        await self.send(text)
+    def wrap(self, text: str) -> str:
+        return text
 
     def end(self, why: str) -> None:
         headers = {"message": why, "content-type": "text/plain"}
@@ -142,7 +142,7 @@ class StompConsumer(AsyncWebsocketConsumer):
                 async with asyncio.timeout(beat):
                     await session.has_frames.wait()
             except TimeoutError:
-                await self.write(HEART_BEAT)
+                await self._write(HEART_BEAT)
                 continue
             while session.outbox:
                 if session.outbox[0].headers["subscription"] in session.subscriptions:
@@ -152,7 +152,14 @@ class StompConsumer(AsyncWebsocketConsumer):
             hub().wake()
 
     async def _write_frame(self, frame: Frame) -> None:
-        await self.write(frame.encode().decode())
+        await self._write(frame.encode().decode())
+
+    async def _write(self, text: str) -> None:
+        try:
+            await self.send(self.wrap(text))
+        except RuntimeError as error:
+            # What uvicorn raises once it has given up on a client that answers no ping.
+            raise ConnectionResetError from error
 
     def _start(self, work: Any) -> None:
         self.tasks.append(asyncio.create_task(work))

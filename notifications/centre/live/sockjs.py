@@ -33,8 +33,8 @@ class SockJsConsumer(StompConsumer):
         except msgspec.DecodeError:
             raise StompError("A SockJS message must be a JSON list of strings.") from None
 
-    async def write(self, text: str) -> None:
-        await self.send("a" + json.dumps([text]))
+    def wrap(self, text: str) -> str:
+        return "a" + json.dumps([text])
 
     async def close(self, code: int | None = None, reason: str | None = None) -> None:
         await self.send('c[1000,"Closed"]')

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-MOST_FRAME_BYTES = 32 * 1024
+MOST_FRAME_BYTES = 8 * 1024
 HEART_BEAT = "\n"
 # For STOMP 1.0's sake, these frames' headers are not escaped.
 UNESCAPED = ("CONNECT", "CONNECTED")

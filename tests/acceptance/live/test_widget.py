@@ -121,6 +121,6 @@ def test_the_first_start_links_a_demo_that_only_its_operator_gets(page, new_inst
         page.get_by_role("button", name="Send an event").click()
         expect(page.locator(".badge")).to_have_text(count)
     page.locator(".bell").click()
-    page.get_by_text("has shipped").last.click()
+    page.locator(".subject").last.click()
     expect(page.locator(".badge")).to_have_text("2")
     page.screenshot(path=tmp_path / "demo.png")

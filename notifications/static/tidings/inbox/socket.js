@@ -8,7 +8,7 @@ export class Socket {
   #failures = 0;
   #stopped = false;
 
-  // `owner` has token(), opened(), heard(message) and closed(refused).
+  // `owner` has token(renew), opened(), heard(message) and closed().
   constructor(url, owner) {
     this.url = url;
     this.owner = owner;
@@ -20,10 +20,10 @@ export class Socket {
     this.#drop();
   }
 
-  async #open() {
-    const token = await this.owner.token().catch(() => null);
+  async #open(renew) {
+    const token = await this.owner.token(renew).catch(() => null);
     if (this.#stopped) return;
-    if (!token) return this.#retry(false);
+    if (!token) return this.#retry(renew);
     this.#socket = new WebSocket(this.url, "v12.stomp");
     this.#socket.onopen = () =>
       this.#send("CONNECT", "accept-version:1.2", `heart-beat:0,${BEAT}`, `Authorization:Bearer ${token}`);
@@ -60,10 +60,10 @@ export class Socket {
 
   #retry(refused) {
     this.#drop();
-    this.owner.closed(refused);
+    this.owner.closed();
     // Jittered, so that the clients of a restarted server do not all return at once.
     const wait = Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2);
-    this.#timer = setTimeout(() => this.#open(), wait);
+    this.#timer = setTimeout(() => this.#open(refused), wait);
   }
 
   #drop() {

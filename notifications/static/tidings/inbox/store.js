@@ -33,7 +33,8 @@ export class Store {
     clearTimeout(this.#retry);
   }
 
-  token() {
+  token(renew) {
+    if (renew) this.#token = null;
     this.#token ??= (async () => this.getToken())().catch((error) => {
       this.#token = null;
       throw error;
@@ -46,8 +47,7 @@ export class Store {
     this.load();
   }
 
-  closed(refused) {
-    if (refused) this.#token = null;
+  closed() {
     this.#update({ trouble: "offline" });
     // Where a proxy blocks sockets, each try at one still brings the list up to date.
     this.load();
@@ -110,14 +110,11 @@ export class Store {
     return { items, hasMore: Boolean(page.next), unreadCount: page.unread_count };
   }
 
-  async #ask(path, options, renew = true) {
-    const headers = { Authorization: `Bearer ${await this.token()}` };
+  async #ask(path, options, renew = false) {
+    const headers = { Authorization: `Bearer ${await this.token(renew)}` };
     const signal = AbortSignal.timeout(TIMEOUT);
     const reply = await fetch(this.url + path, { ...options, headers, signal, cache: "no-store" });
-    if (reply.status === 401 && renew) {
-      this.#token = null;
-      return this.#ask(path, options, false);
-    }
+    if (reply.status === 401 && !renew) return this.#ask(path, options, true);
     if (!reply.ok) throw new Error(`Tidings answered ${reply.status}`);
     return reply.json();
   }
