@@ -57,6 +57,7 @@ class Delivery(models.Model):
         indexes = [
             models.Index(fields=["tenant", "id"], name="delivery_of_tenant"),
             models.Index(fields=["event", "notification"], name="delivery_of_event"),
+            models.Index(fields=["tenant", "status", "notification"], name="delivery_by_status"),
             models.Index(
                 fields=["tenant", "recipient", "id"],
                 condition=Q(recipient__isnull=False),

@@ -26,6 +26,7 @@ class DigestEntry(models.Model):
         verbose_name_plural = "digest entries"
         indexes = [
             models.Index(fields=["event", "notification"], name="entry_of_event"),
+            models.Index(fields=["tenant", "notification"], name="entry_of_notification"),
             models.Index(fields=["delivery", "id"], name="entry_of_delivery"),
             models.Index(fields=["joins_at"], condition=Q(delivery=None), name="entry_unjoined"),
         ]

@@ -11,11 +11,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from channels_app.messages import Channel
+from tenants.access import MEMBER_PREFIX
 from tenants.api.fields import KeyField, LocaleField, TimezoneField
 from tenants.api.serializers import Strict, Whole
 
-# The recipients that stand for members. Only Tidings makes them.
-MEMBER_PREFIX = "member:"
 _ID = re.compile(r"[^/\x00-\x1f\x7f]{1,200}")
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from channels_app.messages import Channel
 from notifications.recipients import clock
-from notifications.recipients.fields import MEMBER_PREFIX
 from notifications.sql import people as sql
 from notifications.states import Priority
 from tenants import jsontext
+from tenants.access import MEMBER_PREFIX
 from tenants.models import Member
 from tenants.profile import Profile
 
@@ -105,10 +105,11 @@ class Directory:
 def member_entries(tenant_id: int) -> list[dict[str, Any]]:
     """The tenant's members, as inline recipients."""
     members = Member.objects.filter(tenant_id=tenant_id, user__is_active=True).order_by("pk")
-    return [
-        {"id": f"{MEMBER_PREFIX}{user_id}", "email": email, **({"name": name} if name else {})}
-        for user_id, email, name in members.values_list("user_id", "user__email", "user__name")
-    ]
+    said = (
+        {"id": f"{MEMBER_PREFIX}{member.user_id}", "email": member.user.email, "name": member.name}
+        for member in members.select_related("user")
+    )
+    return [{name: value for name, value in fields.items() if value} for fields in said]
 
 
 def inline_rows(entries: Iterable[tuple[int, Any]], now: datetime) -> list[sql.RecipientRow]:

@@ -15,6 +15,7 @@ from django.db import DataError, IntegrityError, InterfaceError, OperationalErro
 
 from channels_app.sender import log_fault
 from notifications import doorbell
+from notifications.centre import indexing
 from notifications.content.context import Occasion
 from notifications.delivery.queueing import enqueue
 from notifications.drains import Drain
@@ -113,7 +114,9 @@ def route(ids: list[UUID], now: datetime) -> int:
 
 def store(plans: list[Plan], now: datetime) -> None:
     deliveries = [row for plan in plans for row in plan.deliveries]
-    dialect.insert(Notification, [row for plan in plans for row in plan.notifications])
+    notifications = [row for plan in plans for row in plan.notifications]
+    dialect.insert(Notification, notifications)
+    indexing.note_routed(notifications)
     dialect.insert(Delivery, deliveries)
     deliveries += digests.store([joining for plan in plans for joining in plan.joinings], now)
     if expansions := [expansion for plan in plans for expansion in plan.expansions]:

@@ -54,7 +54,7 @@ class TallyRow(Struct):
 
 def open_digests(drafts: dict[str, NewDelivery]) -> dict[str, UUID]:
     """Lock the open digest of each key, opening it from its draft if there is none."""
-    is_open = "status = 'pending' AND digest_key IS NOT NULL"
+    is_open = "digest_key IS NOT NULL AND status = 'pending'"
     conflict = f"ON CONFLICT (digest_key) WHERE {is_open} DO UPDATE SET size = old.size"
     insert(Delivery, [drafts[key] for key in sorted(drafts)], conflict)
     sql = f"""SELECT digest_key, id FROM notifications_delivery

@@ -207,7 +207,6 @@ def test_a_sensitive_events_data_and_content_are_neither_indexed_nor_shown(tenan
     assert "zebra" not in stored_text() + str(tenant.list("notifications"))
 
 
-@pytest.mark.xfail(strict=True, reason="The router does not call note_routed yet.")
 def test_what_is_skipped_scheduled_or_cancelled_is_found_too(tenant):
     later = (datetime.now(UTC) + timedelta(days=1)).isoformat()
     skipped = say(tenant, "Hi", "sms", {"id": "nophone"}, data={"order": 5})
