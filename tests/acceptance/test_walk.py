@@ -15,7 +15,9 @@ SUBJECT = "Order ORD-1042 has shipped"
 def joined(tenant, mail_server):
     """Invite Ada, and register her from the mail that she gets."""
     tenant.post("members", {"email": LOGIN["email"], "role": "editor"}).expect(201)
-    (mail,) = mail_server.wait_for(1)
+    (mail,) = wait_until(
+        lambda: [mail for mail in mail_server.messages if mail.recipients == [LOGIN["email"]]]
+    )
     invitation = re.search(r"/accounts/invitation/([\w-]+)", mail.text)[1]
     form = LOGIN | {"name": "Ada", "invitation": invitation}
     tenant.anonymous().post("/api/v1/auth/register", form).expect(201)
