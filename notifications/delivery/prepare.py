@@ -14,6 +14,7 @@ from channels_app.messages import Channel, Message, SourceEvent
 from channels_app.providers.capture import Capture
 from channels_app.providers.webhook import body_of
 from channels_app.sender import Account, log_fault
+from notifications.content.html import render_time
 from notifications.content.liquid import LiquidError
 from notifications.content.render import content_of
 from notifications.delivery.checks import stop_for
@@ -41,9 +42,9 @@ def prepared(batch: Batch) -> Iterator[tuple[Result, Message | None]]:
             yield job.result.put_back(), None
             continue
         renders = job.result.row.channel != Channel.WEBHOOK
-        began = time.thread_time() if renders else 0
+        began = render_time() if renders else 0
         message = _guarded(job, batch)
-        if renders and (took := time.thread_time() - began) > SLOW_SECONDS:
+        if renders and (took := render_time() - began) > SLOW_SECONDS:
             job.result.yields = took * GIVE_WAY
             slow.add(job.turn)
         yield job.result, message

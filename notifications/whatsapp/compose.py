@@ -31,7 +31,7 @@ def compose(
     if not (entry := catalogue_of(result.row.tenant_id, result.version).get(key)):
         result.end(Status.FAILED, "no_template", f"There is no WhatsApp template called {key}.")
         return None
-    language, _ = Version(entry.default_locale, entry.content).for_locale(context["locale"])
+    language, _ = Version(entry.default_locale, entry.content).for_channel(context["locale"], "")
     config = result.turn.config if configs and result.turn else None
     approval = _approval(entry, key, language, config)
     # First, so that a missing parameter is reported now and not after a day's wait.

@@ -156,7 +156,7 @@ def test_quiet_hours_hold_all_but_the_urgent_and_required_until_they_are_lifted(
 
     work()
 
-    held, *others = tenant.deliveries()
+    held, *others = sorted(tenant.deliveries(), key=lambda row: row["event"])
     assert (held["reason"], datetime.fromisoformat(held["due_at"])) == ("quiet_hours", morning)
     assert [row["status"] for row in others] == ["sent", "sent", "delivered"]
     tenant.patch("recipients/ada", {"quiet_hours": None}).expect(200)
