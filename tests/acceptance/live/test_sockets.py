@@ -156,10 +156,9 @@ def test_a_changed_password_and_a_suspension_end_sockets(install, tenant, dial):
 
 
 def test_heart_beats_go_both_ways(install, tenant, dial):
-    token = token_of(tenant)
+    token, began = token_of(tenant), time.monotonic()
     beating, silent = (dial(install.url).connect(token, heart_beat="1,1") for _ in range(2))
     beating.subscribe()
-    began = time.monotonic()
     for _ in range(10):
         assert beating.socket.recv(AT_ONCE) == "\n"
         beating.socket.send("\n")
