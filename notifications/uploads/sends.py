@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from channels_app.messages import Channel
@@ -100,7 +101,11 @@ class SendCheck:
     def _render(self, value: dict[str, Any], person: Person) -> None:
         row = event_row(self.tenant_id, Entrance.SEND, self.send | value, timezone.now())
         occasion = Occasion(row, profile_of(self.tenant_id, self.version))
-        context = occasion.context(person.fields)
+        # Each delivery gets its own link; any URL serves for the check.
+        context = {
+            **occasion.context(person.fields),
+            "unsubscribe_url": settings.TIDINGS_PUBLIC_URL,
+        }
         if not (key := self.send.get("whatsapp_template")):
             content_of(self.step, occasion, context)
         elif template := catalogue_of(self.tenant_id, self.version).get(key):

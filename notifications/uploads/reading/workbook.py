@@ -148,6 +148,10 @@ class _Book:
         reader.read_manifest()
         reader.read_workbook()
         self.workbook = reader.wb
+        # Programs that write formulas without calculating them save 0, and say so here.
+        settings_xml = self.archive.read(reader.parser.workbook_part_name)
+        is_stale = re.search(rb'fullCalcOnLoad="(1|true)"', settings_xml)
+        self.no_result = (None, 0) if is_stale else (None,)
         apply_stylesheet(self.archive, self.workbook)
         sheets = [(s, rel) for s, rel in reader.parser.find_sheets() if "worksheet" in rel.Type]
         self.paths: dict[str, str] = {sheet.name: rel.target for sheet, rel in sheets}
@@ -188,14 +192,18 @@ class _Book:
             value = cell["value"]
             if isinstance(value, str):
                 text = table.tidy(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), value))
-            elif value is not None:
-                text = shown(value, self.number_format(cell["style_id"] or 0))
+            elif value in self.no_result and _is_formula(cell, element):
+                text = UNCALCULATED
             else:
-                is_formula = element.find(f"{NS}f") is not None
-                text = UNCALCULATED if is_formula and cell["data_type"] == "n" else ""
+                text = "" if value is None else shown(value, self.number_format(cell["style_id"]))
             if text:
                 texts[cell["column"]] = text
             # Many cells can name one long shared string.
             if (length := length + len(text)) > MB:
                 raise _oversized("A row of the workbook", MB)
         return texts
+
+
+def _is_formula(cell: dict[str, Any], element: Any) -> bool:
+    """One whose result is empty text has another type."""
+    return cell["data_type"] == "n" and element.find(f"{NS}f") is not None

@@ -69,18 +69,15 @@ def test_a_file_is_checked_started_and_cancelled_in_the_admin(install, tmp_path)
         page.select_option("[name=template]", "due")
         page.get_by_text("More options").click()
         page.fill("[name=send_at]", "2999-01-01T00:00Z")
-        page.screenshot(path="/tmp/up1.png", full_page=True)  # SHOT
         page.get_by_role("button", name="Check the file").click()
         expect(page.get_by_role("row", name="3 Mobile The spreadsheet rounded")).to_be_visible(
             timeout=30_000
         )
-        page.screenshot(path="/tmp/up2.png", full_page=True)  # SHOT
         for role in ("link", "button"):
             page.get_by_role(role, name="Start without the bad rows").click()
         expect(page.get_by_text("100%")).to_be_visible(timeout=30_000)
         for role in ("link", "button"):
             page.get_by_role(role, name="Cancel", exact=True).click()
         expect(page.locator(".t-badge")).to_have_text("cancelled", timeout=30_000)
-        page.screenshot(path="/tmp/up3.png", full_page=True)  # SHOT
     (upload,) = tenant.list("uploads")
     assert (upload["bad"], upload["processed"], upload["cancelled"]) == (2, 1, 1)

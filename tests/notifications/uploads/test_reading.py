@@ -8,6 +8,7 @@ from datetime import date, datetime
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from notifications.uploads.entries import Entries
 from notifications.uploads.reading import Unreadable, open_table
@@ -154,6 +155,20 @@ def test_a_formula_gives_its_saved_result_or_says_that_it_has_none():
     assert broken.errors == [{"field": "total", "message": "This cell holds the error #N/A."}]
     saved = repacked(content, SHEET, b"<f>1+2</f>", b"<f>1+2</f><v>3</v>")
     assert read(saved)[0].data["total"] == "3"
+    placeholder = repacked(saved, SHEET, b"<v>3</v>", b"<v>0</v>")
+    assert "no saved result" in read(placeholder)[0].errors[0]["message"]
+    calculated = repacked(placeholder, "xl/workbook.xml", b'fullCalcOnLoad="1"', b"")
+    assert read(calculated)[0].data["total"] == "0"
+
+
+def test_shared_strings_are_read_with_their_runs_and_without_their_phonetic_hints():
+    content = repacked(workbook(["id", "name"], [7, 0]), SHEET, b'"B2" t="n"', b'"B2" t="s"')
+    kind = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    content = repacked(content, "[Content_Types].xml", b"</Types>", kind.encode())
+    runs = "<r><t>Ad</t></r><r><t>é_x000D_</t></r><rPh><t>hint</t></rPh>"
+    with zipfile.ZipFile(file := io.BytesIO(content), "a") as archive:
+        archive.writestr("xl/strings.xml", f'<sst xmlns="{SHEET_MAIN_NS}"><si>{runs}</si></sst>')
+    assert read(file.getvalue())[0].person == {"id": "7", "name": "Adé"}
 
 
 _cell = st.text(st.sampled_from("ab9 ,;\t|\"'\né中س"), max_size=8).map(str.strip)

@@ -22,7 +22,7 @@ def small_batches(monkeypatch):
 def sender(tenant):
     tenant.config("email")
     tenant.template("invoice", subject="Hi {{ recipient.name }}", text="Pay {{ data.amount_due }}")
-    tenant.template("hello", subject="Hello", text="Hello")
+    tenant.template("hello", subject="Hello", text="Leave at {{ unsubscribe_url }}")
     return tenant
 
 
