@@ -89,5 +89,6 @@ def _update(tenant_id: int, given: dict[str, dict[str, Any]]) -> None:
         said = given[old.pop("key")]
         new: dict[str, Any] = {**old, **said, "id": old["id"], "data": old["data"] | said["data"]}
         if new != old:
-            changes.append(_Changed(**new | {"data": jsontext.dumps(new["data"])}))
+            new["data"] = jsontext.dumps(new["data"])
+            changes.append(_Changed(**new))
     dialect.update(Recipient, changes)
