@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from channels_app.messages import Channel
 from notifications.centre import indexing
+from notifications.console import rollups
 from notifications.delivery import alerts, receipts, upkeep
 from notifications.delivery.courier import Courier
 from notifications.drains import Drain
@@ -98,6 +99,11 @@ def sweep() -> None:
 @every(min(settings.TIDINGS_WHATSAPP_POLL_SECONDS, 5))
 def poll_whatsapp() -> None:
     POLLER.run()
+
+
+@every(5)
+def fold_rollups() -> None:
+    rollups.fold()
 
 
 @every(60)

@@ -8,6 +8,7 @@ from typing import Any
 from celery.beat import ScheduleEntry, Scheduler, SchedulingError
 
 from config.celery import app
+from notifications.console import health
 from notifications.tasks import SCHEDULE
 
 logger = logging.getLogger(__name__)
@@ -39,8 +40,9 @@ class Beat(Scheduler):
             self.failing = False
 
     def run(self) -> None:
-        while not self.stopped.wait(self.tick()):
-            pass
+        with health.beating(health.BEAT):
+            while not self.stopped.wait(self.tick()):
+                pass
 
     def stop(self) -> None:
         self.stopped.set()

@@ -4,6 +4,7 @@ from celery.worker import state
 
 from config.celery import app
 from config.runtime import broker
+from notifications.console import health
 
 # Each queue's drain may hold a thread for long; the spare ones answer rings meanwhile.
 SPARE_THREADS = 4
@@ -11,6 +12,7 @@ SPARE_THREADS = 4
 
 class Worker:
     def __init__(self, queues: list[str]) -> None:
+        self.queues = queues
         self.controller = app.WorkController(
             pool_cls="threads",
             concurrency=len(queues) + SPARE_THREADS,
@@ -24,7 +26,8 @@ class Worker:
             self.controller.timer.call_repeatedly(0.5, lambda: None)  # type: ignore[union-attr]
 
     def run(self) -> None:
-        self.controller.start()
+        with health.beating(health.WORKER, self.queues):
+            self.controller.start()
 
     def stop(self) -> None:
         # What Celery's own SIGTERM handler does: the consumer stops, then waits for the pool.

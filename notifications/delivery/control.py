@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from notifications.console import rollups
 from notifications.content.catalogue import pins_of
 from notifications.delivery import status_events
 from notifications.delivery.queueing import enqueue
@@ -60,6 +61,7 @@ def replay(deliveries: QuerySet[Delivery], *, current_template: bool = False) ->
     for ids in _chunks(deliveries):
         with dialect.working() as now:
             rows = _lock(ids, ENDED)
+            rollups.take_back(rows)
             rows.filter(expires_at__lte=now).update(expires_at=None)
             if current_template:
                 _repin(rows)
@@ -104,6 +106,7 @@ def fail(deliveries: QuerySet[Delivery], reason: str, detail: Any) -> None:
         with dialect.working() as now:
             rows = _lock(ids, [Status.PENDING])
             rows.update(status=Status.FAILED, reason=reason, detail=detail, ended_at=now)
+            rollups.add_stored(rows)
             status_events.announce_stored(rows.values_list("pk", flat=True))
 
 
@@ -116,6 +119,7 @@ def cancel(deliveries: QuerySet[Delivery]) -> Cancelled:
             done.cancelled += rows.filter(status=Status.PENDING).update(
                 status=Status.CANCELLED, reason="cancelled", detail="", ended_at=now
             )
+            rollups.add_stored(rows)
     return done
 
 

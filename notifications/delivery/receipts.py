@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from channels_app import messages
 from channels_app.models import ChannelConfig
+from notifications.console import rollups
 from notifications.delivery import status_events
 from notifications.models import Delivery, Receipt
 from notifications.recipients.suppressions import spelled, suppress
@@ -79,6 +80,7 @@ def _apply_batch(receipts: list[Receipt], now: datetime) -> None:
     for row in rows:
         for name in (row.pk, row.provider_id):
             found.setdefault(name, []).append(row)
+    before = rollups.tally(rows)
     for receipt in receipts:
         candidates = found.get(receipt.named_id or receipt.provider_id, [])
         delivery = next((row for row in candidates if _was_sent_by(row, receipt)), None)
@@ -92,6 +94,7 @@ def _apply_batch(receipts: list[Receipt], now: datetime) -> None:
         else:
             receipt.due_at = now + max(age / 4, timedelta(seconds=0.2))
         receipt.save(update_fields=["delivery", "due_at"])
+    rollups.add(rows, before)
 
 
 def _was_sent_by(delivery: Delivery, receipt: Receipt) -> bool:

@@ -9,6 +9,7 @@ from channels_app.errors import BadRecipient
 from channels_app.models import ChannelConfig
 from channels_app.providers.capture import Capture
 from notifications.centre import arrivals, indexing
+from notifications.console import rollups
 from notifications.delivery import health, status_events
 from notifications.delivery.claim import give_back
 from notifications.delivery.queueing import enqueue
@@ -38,6 +39,7 @@ def record(results: Sequence[Result], now: datetime) -> None:
         rows = [row for row in settled if type(row) is kind]
         dialect.update(Delivery, rows, "claim = NULL, lease_until = NULL")
     dialect.insert(Attempt, [_attempt(result, now) for result in results if result.outcome])
+    rollups.add(settled)
     _suppress(results)
     arrivals.receive(results, now)
     indexing.note(results)

@@ -10,6 +10,7 @@ from notifications.models.recipients import (
     Suppression,
     Topic,
 )
+from notifications.models.rollups import Heartbeat, Rollup
 from notifications.models.rules import Rule
 from notifications.models.search import SearchBlock, SearchEntry, SearchNote
 from notifications.models.sources import Source
@@ -27,6 +28,7 @@ __all__ = [
     "Event",
     "Expansion",
     "Feed",
+    "Heartbeat",
     "IdempotencyKey",
     "Inbox",
     "Lane",
@@ -34,6 +36,7 @@ __all__ = [
     "Preferences",
     "Receipt",
     "Recipient",
+    "Rollup",
     "Rule",
     "SearchBlock",
     "SearchEntry",

@@ -16,6 +16,7 @@ from django.db import DataError, IntegrityError, InterfaceError, OperationalErro
 from channels_app.sender import log_fault
 from notifications import doorbell
 from notifications.centre import indexing
+from notifications.console import rollups
 from notifications.content.context import Occasion
 from notifications.delivery.queueing import enqueue
 from notifications.drains import Drain
@@ -118,6 +119,7 @@ def store(plans: list[Plan], now: datetime) -> None:
     dialect.insert(Notification, notifications)
     indexing.note_routed(notifications)
     dialect.insert(Delivery, deliveries)
+    rollups.add(deliveries)
     deliveries += digests.store([joining for plan in plans for joining in plan.joinings], now)
     if expansions := [expansion for plan in plans for expansion in plan.expansions]:
         Expansion.objects.bulk_create(expansions)

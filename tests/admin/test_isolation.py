@@ -21,6 +21,7 @@ OWN_APPS = ("tenants", "channels_app", "notifications")
 # Indexes, counters, cursors and the parts of an upload, which need no page of their own.
 BOOKKEEPING = {
     "DigestEntry", "Expansion", "Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote",
+    "Heartbeat", "Rollup",
     "Tally", "Tries", "UploadBatch", "UploadPiece", "UploadRow",
 }  # fmt: skip
 
