@@ -1,3 +1,4 @@
+from notifications.models.caps import DailyCount
 from notifications.models.deliveries import Attempt, Delivery, Receipt
 from notifications.models.events import Attachment, Event, IdempotencyKey
 from notifications.models.lanes import Allowance, Lane
@@ -22,6 +23,7 @@ __all__ = [
     "Allowance",
     "Attachment",
     "Attempt",
+    "DailyCount",
     "Delivery",
     "Device",
     "DigestEntry",

@@ -32,6 +32,12 @@ class Tenant(models.Model):
     allowed_origins = models.JSONField(
         default=list, blank=True, help_text="Sites whose pages may show a recipient's inbox."
     )
+    rate_limit = models.JSONField(
+        null=True, blank=True, help_text="API requests in a window. Only operators set it."
+    )
+    daily_caps = models.JSONField(
+        default=dict, blank=True, help_text="The most messages a day on each channel."
+    )
     suspended = models.BooleanField(default=False)
     ingest_secret = EncryptedField(default=new_secret, editable=False)
     previous_ingest_secret = EncryptedField(default=str, editable=False)
