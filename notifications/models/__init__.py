@@ -1,4 +1,5 @@
 from notifications.models.caps import DailyCount
+from notifications.models.bulk import BulkJob
 from notifications.models.deliveries import Attempt, Delivery, Receipt
 from notifications.models.events import Attachment, Event, IdempotencyKey
 from notifications.models.lanes import Allowance, Lane
@@ -23,6 +24,7 @@ __all__ = [
     "Allowance",
     "Attachment",
     "Attempt",
+    "BulkJob",
     "DailyCount",
     "Delivery",
     "Device",
