@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Lower
 
 from channels_app.models.configs import CHANNELS
 from notifications.models.fields import UNCHECKED, JsonTextField
@@ -20,7 +21,11 @@ class Recipient(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="recipient_once")]
-        indexes = [models.Index(fields=["tenant", "id"], name="recipient_of_tenant")]
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="recipient_of_tenant"),
+            models.Index(Lower("email"), name="recipient_by_email"),
+            models.Index(fields=["phone"], name="recipient_by_phone"),
+        ]
 
     def __str__(self) -> str:
         return self.key
