@@ -70,10 +70,10 @@ class _Instance:
     superseded: bool = False
 
 
-def log_fault(what: str, error: BaseException) -> None:
+def log_fault(what: str, error: BaseException, **ids: Any) -> None:
     """Log the type and place only: an exception's text can hold secrets and bodies."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s raised %s\n%s", what, type(error).__name__, frames)
+    log.error("%s raised %s\n%s", what, type(error).__name__, frames, extra=ids)
 
 
 def _build(account: Account) -> _Instance:

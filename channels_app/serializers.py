@@ -10,19 +10,13 @@ from channels_app.models import ChannelConfig
 from channels_app.providers.base import Provider
 from channels_app.providers.registry import providers
 from channels_app.retry import RetryPolicy
-from tenants.api.fields import KeyField
+from tenants.api.fields import WEEK, KeyField, RateLimitSerializer
 from tenants.api.serializers import Configuration, Shared, Strict, Whole
 from tenants.models.tenants import new_version
 
-WEEK = 7 * 24 * 3600
 # Settings that decide where the secrets are sent.
 DIALLED = ("host", "url", "base_url", "token_url", "path", "headers", "body")
 STATUS_EVENTS = ("delivery.sent", "delivery.delivered", "delivery.bounced", "delivery.failed")
-
-
-class RateLimitSerializer(Strict):
-    count = serializers.IntegerField(min_value=1, max_value=10**9)
-    seconds = serializers.IntegerField(min_value=1, max_value=WEEK)
 
 
 class RetrySerializer(Strict):

@@ -11,7 +11,7 @@ from typing import Any
 from a2wsgi.wsgi import WSGIMiddleware, build_environ
 
 from config import wsgi  # isort: skip  # Sets Django up, which the next import needs.
-from config import bodies
+from config import bodies, request_log
 from notifications.centre.live.routes import sockets
 
 # Each thread keeps a database connection.
@@ -70,6 +70,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
             await bodies.receive_body(scope, receive, body)
         except bodies.TooLarge:
             refusal = bodies.refusal()
+            request_log.refused(scope, refusal)
             await _answer(send, refusal.status_code, [*refusal.items()], refusal.content)
         except bodies.Disconnected:
             pass

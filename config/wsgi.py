@@ -9,9 +9,11 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.middleware.security import SecurityMiddleware
 
+from config import request_log
+
 API_PREFIXES = ("/api/v1/", "/webhooks/")
 # A probe names the host as it likes, and it is the browser middleware that checks hosts.
-LEAN_PREFIXES = (*API_PREFIXES, "/healthz", "/readyz")
+LEAN_PREFIXES = (*API_PREFIXES, "/healthz", "/readyz", "/metrics")
 
 
 class LeanHandler(WSGIHandler):
@@ -32,4 +34,4 @@ for_programs = LeanHandler()
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     handler = for_programs if environ["PATH_INFO"].startswith(LEAN_PREFIXES) else for_browsers
-    return handler(environ, start_response)
+    return request_log.serve(handler, environ, start_response)

@@ -24,6 +24,8 @@ class Profile:
     test_mode: bool
     test_allow: list[str]
     allowed_origins: list[str]
+    rate_limit: dict[str, int] | None
+    daily_caps: dict[str, int]
     ingest_secret: str
     previous_ingest_secret: str
     previous_ingest_secret_until: datetime | None

@@ -10,7 +10,13 @@ from rest_framework.validators import UniqueValidator
 
 from tenants.access import MEMBER_PREFIX
 from tenants.accounts import invitations
-from tenants.api.fields import LocaleField, OriginField, OverlapField, TimezoneField
+from tenants.api.fields import (
+    LocaleField,
+    OriginField,
+    OverlapField,
+    RateLimitSerializer,
+    TimezoneField,
+)
 from tenants.api.problems import Problem
 from tenants.api.serializers import Configuration, Strict, Whole
 from tenants.models import ApiKey, Member, Role, Tenant, User
@@ -20,6 +26,20 @@ class BrandingSerializer(Strict):
     logo_url = serializers.RegexField(r"^https?://\S+\Z", max_length=2000, required=False)
     color = serializers.RegexField(r"^#([0-9A-Fa-f]{3}){1,2}\Z", required=False)
     footer = serializers.CharField(max_length=2000, required=False)
+
+
+def _cap(label: str) -> serializers.IntegerField:
+    return serializers.IntegerField(label=label, min_value=0, max_value=10**9, required=False)
+
+
+class DailyCapsSerializer(Strict):
+    email = _cap("Email")
+    sms = _cap("SMS")
+    push = _cap("Push")
+    whatsapp = _cap("WhatsApp")
+    webhook = _cap("Webhook")
+    chat = _cap("Chat")
+    in_app = _cap("In-app")
 
 
 class TenantSerializer(Configuration):
@@ -33,6 +53,17 @@ class TenantSerializer(Configuration):
     locale = LocaleField(required=False)
     timezone = TimezoneField(required=False)
     branding = Whole(BrandingSerializer, required=False)
+    rate_limit = Whole(
+        RateLimitSerializer,
+        required=False,
+        allow_null=True,
+        help_text="The most API requests in so many seconds. Only operators set it.",
+    )
+    daily_caps = Whole(
+        DailyCapsSerializer,
+        required=False,
+        help_text="The most messages a day on each channel. The last tenth is for urgent ones.",
+    )
     test_allow = serializers.ListField(
         child=serializers.CharField(max_length=320), max_length=1000, required=False
     )
@@ -44,9 +75,20 @@ class TenantSerializer(Configuration):
         model = Tenant
         fields = (
             "slug", "name", "locale", "timezone", "phone_region", "branding", "test_mode",
-            "test_allow", "allowed_origins", "suspended", "created_at",
+            "test_allow", "allowed_origins", "retention_days", "suspended", "created_at",
+            "rate_limit", "daily_caps",
         )  # fmt: skip
         read_only_fields = ("suspended",)
+
+    def validate_retention_days(self, days: int | None) -> int | None:
+        if days is not None and not 1 <= days <= 3660:
+            raise serializers.ValidationError("Give 1 to 3,660 days, or null to keep everything.")
+        return days
+
+    def validate_rate_limit(self, limit: Any) -> Any:
+        if self.instance and limit != self.instance.rate_limit and not self.context.get("operator"):
+            raise Problem(403, "permission_denied", "Only an operator may change the rate limit.")
+        return limit
 
     def validate_phone_region(self, region: str) -> str:
         if region and region.upper() not in phonenumbers.SUPPORTED_REGIONS:

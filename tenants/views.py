@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -27,6 +29,10 @@ class TenantsView(ReadView):
         if self.action != "list" or self.caller.is_operator:
             return super().enter(slug)
         return super().enter(self.caller.tenant.slug) if self.caller.tenant else Right.READ
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        is_operator = getattr(self.caller, "is_operator", False)
+        return {**super().get_serializer_context(), "operator": is_operator}
 
     def get_queryset(self) -> QuerySet[Tenant]:
         if getattr(self, "swagger_fake_view", False):

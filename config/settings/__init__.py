@@ -3,5 +3,6 @@
 from config.settings.access import *  # noqa: F403
 from config.settings.console import *  # noqa: F403
 from config.settings.limits import *  # noqa: F403
+from config.settings.monitoring import *  # noqa: F403
 from config.settings.services import *  # noqa: F403
 from config.settings.site import *  # noqa: F403

@@ -2,6 +2,7 @@
 
 from ipaddress import ip_network
 
+from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 env = Env()
@@ -25,6 +26,15 @@ TIDINGS_MAX_KEPT_REPLY_BYTES = env.int("TIDINGS_MAX_KEPT_REPLY_BYTES", 4 * KB)
 TIDINGS_MAX_HELD_SECONDS = env.int("TIDINGS_MAX_HELD_SECONDS", 3 * 24 * 3600)
 TIDINGS_IDEMPOTENCY_SECONDS = env.int("TIDINGS_IDEMPOTENCY_SECONDS", 24 * 3600)
 DATA_UPLOAD_MAX_MEMORY_SIZE = TIDINGS_MAX_REQUEST_BYTES
+
+# For tenants that have none of their own.
+_rate = {
+    "count": env.int("TIDINGS_RATE_LIMIT_COUNT", 0),
+    "seconds": env.int("TIDINGS_RATE_LIMIT_SECONDS", 60),
+}
+if _rate["count"] < 0 or _rate["seconds"] < 1:
+    raise ImproperlyConfigured("TIDINGS_RATE_LIMIT_COUNT and _SECONDS must be positive.")
+TIDINGS_RATE_LIMIT = _rate if _rate["count"] else None
 
 TIDINGS_LEASE_SECONDS = env.float("TIDINGS_LEASE_SECONDS", 30.0)
 TIDINGS_WHATSAPP_POLL_SECONDS = env.float("TIDINGS_WHATSAPP_POLL_SECONDS", 60.0)

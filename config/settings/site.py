@@ -1,4 +1,4 @@
-"""Django and DRF: apps, middleware, hosts, mail and logs."""
+"""Django and DRF: apps, middleware, hosts and mail."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -107,18 +107,3 @@ SPECTACULAR_SETTINGS = {
 globals().update(env.email_url("EMAIL_URL", "consolemail://"))
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("DEFAULT_FROM_EMAIL", f"Tidings <tidings@{_public.hostname}>")
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        **{
-            app: {"level": env.str("TIDINGS_LOG_LEVEL", "INFO")}
-            for app in ("config", "notifications", "channels_app", "tenants")
-        },
-    },
-}

@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from notifications.admin.filters import CreatedFilter, OutcomeFilter
 from notifications.delivery import control, explain
 from notifications.delivery.serializers import HIDDEN
 from notifications.delivery.views import for_listing
@@ -52,7 +53,7 @@ def attempt_panel(request: HttpRequest, attempt: Attempt, event: Event) -> Panel
     return Panel(f"Attempt {attempt.number}", note, facts=facts(said), texts=exchange)
 
 
-def _message(delivery: Delivery) -> Panel:
+def message_panel(delivery: Delivery) -> Panel:
     if not (content := explain.content_of(delivery)):
         return Panel("Message", withheld(delivery.event) or "It has not been rendered.")
     long = [(label_of(name), content[name]) for name in ("text", "body") if content.get(name)]
@@ -69,9 +70,10 @@ def person_of(row: Delivery | Notification) -> Any:
 @admin.register(Delivery)
 class DeliveryAdmin(ScopedAdmin):
     heavy = ("content", "step", "person")
-    related = ("lane__tenant", "lane__config")
+    related = ("lane__tenant__daily_counts", "lane__config")
     list_display = ("to", "owner", "channel", "state", "why", "attempts_made", "created")
-    list_filter = ("status", "channel")
+    list_filter = ("status", "channel", OutcomeFilter, CreatedFilter)
+    unindexed = ("channel", "reason", "config", "lane")
     linked_by = ("event", "recipient", "reason", "config", "lane")
     exact_search = True
     search_fields = ("id", "event", "recipient")
@@ -119,7 +121,7 @@ class DeliveryAdmin(ScopedAdmin):
             (badge(r.status), r.address, r.detail, r.created_at) for r in obj.receipts.all()
         ]
         return [
-            _message(obj),
+            message_panel(obj),
             *(attempt_panel(request, attempt, obj.event) for attempt in attempts),
             table("Receipts", ("Status", "Address", "Detail", "Received"), receipts),
         ]

@@ -12,7 +12,7 @@ from tenants.admin.display import badge, link, shown, url_of
 
 @admin.register(Lane)
 class LaneAdmin(ScopedAdmin):
-    related = ("config",)
+    related = ("config", "tenant__daily_counts")
     list_display = ("channel", "owner", "through", "state", "why", "in_flight", "next_due")
     list_filter = ("channel", "trouble")
     details = ("channel", "through", "state", "why", "in_flight", "failures", "next_due")

@@ -9,10 +9,12 @@ from itertools import groupby
 from django.conf import settings
 
 from channels_app.configs import Config, Configs, configs_of
+from notifications.delivery import caps
 from notifications.delivery.window import Window, ungrant
 from notifications.models import Allowance, Lane
 from notifications.models.lanes import LONG_AGO, lane_key
 from notifications.sql import deliveries, dialect, lanes
+from notifications.sql.caps import Count, save_counts
 from notifications.sql.deliveries import Claimed
 from tenants import jsontext
 
@@ -41,11 +43,15 @@ class Turn:
 
     # Its rows were counted against the config's rate limit.
     counted: bool = False
+    # The day's count that its rows are added to, if the channel is capped.
+    cap: Count | None = None
 
     @property
     def choice(self) -> str:
         if self.divert_to:
             return deliveries.UNPINNED
+        if self.cap and self.cap.only_urgent:
+            return deliveries.URGENT
         return deliveries.FRESHEST if self.probes else deliveries.IN_TURN
 
 
@@ -64,10 +70,12 @@ def claim(channel: str, room: int, room_bytes: int) -> Claim:
             # No lane takes over half of what is free, so one that hangs leaves room for others.
             _share_out(turns, now, max(min(room // 2, MOST_ROWS) // len(turns), 1))
             windows = _apply_limits(turns, now)
+            counts = caps.apply(channel, turns, now)
             _take_rows(turns, now, room_bytes)
+            save_counts(counts)
             _spend(turns, windows, now)
             lanes.end_turn([turn.lane.state() for turn in turns])
-        opening = lanes.next_opening(channel)
+        opening = lanes.next_opening(channel, now)
     wait = (opening - now).total_seconds() if opening else None
     return Claim([turn for turn in turns if turn.rows], now, wait)
 
@@ -145,8 +153,9 @@ def _apply_limits(turns: list[Turn], now: datetime) -> dict[int, Window]:
 def _take_rows(turns: list[Turn], now: datetime, room_bytes: int) -> None:
     by_key = {turn.lane.key: turn for turn in turns if turn.quota > 0}
     token, ids = secrets.randbits(62), []
-    for choice in {turn.choice for turn in by_key.values()}:
-        quotas = {key: turn.quota for key, turn in by_key.items() if turn.choice == choice}
+    choices = {key: turn.choice for key, turn in by_key.items()}
+    for choice in set(choices.values()):
+        quotas = {key: turn.quota for key, turn in by_key.items() if choices[key] == choice}
         for key, rows in groupby(deliveries.lock_due(quotas, now, choice), lambda row: row.lane_id):
             turn, allowed = by_key[key], room_bytes // 2
             for row in rows:
@@ -155,6 +164,8 @@ def _take_rows(turns: list[Turn], now: datetime, room_bytes: int) -> None:
                         continue
                     allowed -= row.size
                     room_bytes -= row.size
+                if turn.cap and not turn.cap.take(row.priority):
+                    continue
                 row.claim = token
                 turn.rows.append(row)
                 ids.append(row.id)

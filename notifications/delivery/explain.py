@@ -7,11 +7,12 @@ from django.utils import timezone
 
 from channels_app.messages import Channel, Message, SourceEvent
 from channels_app.providers.webhook import body_of
+from notifications.delivery import caps
 from notifications.models import Delivery, Lane
-from notifications.states import Status
+from notifications.states import Priority, Status
 
 
-def hold_of(lane: Lane) -> tuple[str, str] | None:
+def hold_of(lane: Lane, priority: int = Priority.NORMAL) -> tuple[str, str] | None:
     """Why the lane is held, as a reason and a sentence."""
     try:
         config = lane.config
@@ -21,6 +22,8 @@ def hold_of(lane: Lane) -> tuple[str, str] | None:
         return "tenant_suspended", "The tenant is suspended."
     if config and config.active and config.paused:
         return "paused", f"The config {config.key} is paused."
+    if capped := caps.hold_of(lane, priority):
+        return capped
     if lane.trouble:
         return lane.trouble, lane.detail
     if lane.limited_until > timezone.now():
@@ -31,7 +34,11 @@ def hold_of(lane: Lane) -> tuple[str, str] | None:
 def reason_of(delivery: Delivery) -> tuple[str, str]:
     """A pending delivery's reason may be its lane's, which is not written on each row."""
     if delivery.status == Status.PENDING:
-        hold = hold_of(delivery.lane)
+        hold = hold_of(delivery.lane, delivery.priority)
+        if hold and hold[0] == caps.REASON:
+            if delivery.due_at <= timezone.now():
+                return hold
+            hold = None
         if hold and (hold[0] in ("tenant_suspended", "paused") or not delivery.reason):
             return hold
         if not delivery.reason and delivery.due_at > timezone.now():

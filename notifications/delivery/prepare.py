@@ -58,7 +58,7 @@ def _guarded(job: Job, batch: Batch) -> Message | None:
     except (OperationalError, InterfaceError):
         raise
     except Exception as error:
-        log_fault(f"Preparing delivery {job.result.row.id}", error)
+        log_fault("Preparing a delivery", error, delivery_id=job.result.row.id)
         detail = f"Preparing the message failed unexpectedly ({type(error).__name__})."
         job.result.end(Status.FAILED, "internal_error", detail)
     return None

@@ -10,7 +10,7 @@ from channels_app.models import ChannelConfig
 from channels_app.providers.capture import Capture
 from notifications.centre import arrivals, indexing
 from notifications.console import rollups
-from notifications.delivery import health, status_events
+from notifications.delivery import attempt_log, caps, health, status_events
 from notifications.delivery.claim import give_back
 from notifications.delivery.queueing import enqueue
 from notifications.delivery.results import Result
@@ -53,6 +53,8 @@ def record(results: Sequence[Result], now: datetime) -> None:
         left=(result.row.lane_id for result in results),
     )
     give_back([result.turn for result in results if result.turn and not result.outcome])
+    caps.give_back(results)
+    attempt_log.log(results)
     _judge_lanes([result for result in results if health.matters(result)], now)
 
 

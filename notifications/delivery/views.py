@@ -16,7 +16,7 @@ from tenants.api.views import ReadView
 
 def for_listing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
     return deliveries.defer("content", "step", "person").prefetch_related(
-        "lane__tenant", "lane__config"
+        "lane__tenant__daily_counts", "lane__config"
     )
 
 

@@ -1,6 +1,7 @@
 """The one way in. Every entrance validates, then calls `accept`."""
 
 import hmac
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -22,6 +23,7 @@ from notifications.states import Priority
 from tenants import jsontext
 from tenants.api.problems import Problem, too_large
 
+logger = logging.getLogger(__name__)
 OPTIONS = ("to", "exclude", "priority", "ttl", "category", "required")
 MESSAGE = ("content", "parameters", "reply_to", "cc", "bcc")
 LONGEST_KEY = 255
@@ -78,6 +80,8 @@ def accept(
         if attachments:
             Attachment.objects.bulk_create(attachments)
     transaction.on_commit(_ring)
+    for event_id in ids if logger.isEnabledFor(logging.DEBUG) else ():
+        logger.debug("Event accepted", extra={"tenant_id": tenant_id, "event_id": event_id})
     return ids
 
 

@@ -18,7 +18,7 @@ from notifications.states import Entrance
 from tenants.access import TenantRef, find_tenant
 from tenants.api.bodies import read_body, read_json
 from tenants.api.problems import Problem
-from tenants.api.views import refuse_suspended
+from tenants.api.views import admit
 from tenants.profile import profile_of
 
 
@@ -65,7 +65,7 @@ class IngestView(SignedView):
         if not any(is_signed(body, signature, secret) for secret in secrets):
             detail = "X-Webhook-Signature is not the body's hex HMAC-SHA256 under the secret."
             raise Problem(401, "bad_signature", detail)
-        refuse_suspended(tenant)
+        admit(tenant)
         named = {
             "type": request.META.get("HTTP_X_EVENT_TYPE") or DEFAULT_TYPE,
             "source": request.META.get("HTTP_X_EVENT_SOURCE", ""),

@@ -19,7 +19,7 @@ from notifications.intake.signatures import SCHEMES
 from notifications.models import Source
 from tenants.api.bodies import read_json
 from tenants.api.problems import Problem
-from tenants.api.views import refuse_suspended
+from tenants.api.views import admit
 from tenants.profile import CACHED_TENANTS
 
 # A producer's Idempotency-Key must be printable, so none can start with this.
@@ -61,7 +61,7 @@ class SourceIngestView(SignedView):
                 f"{scheme.header} is not a signature of this request under the source's secret."
             )
             raise Problem(401, "bad_signature", detail)
-        refuse_suspended(tenant)
+        admit(tenant)
         data, text = read_json(scheme.json_in(body))
         event_type, webhook_id = scheme.identify(headers, data)
         named = {"type": event_type, "source": source.key}

@@ -175,7 +175,7 @@ def _tried(
 
 
 def failure(event_id: UUID, error: Exception) -> events.Routed:
-    log_fault(f"Routing event {event_id}", error)
+    log_fault("Routing an event", error, event_id=event_id)
     detail = f"Routing failed unexpectedly ({type(error).__name__})."
     decision = {"rule": "", "matched": False, "reason": "routing_error", "detail": detail}
     return events.Routed(

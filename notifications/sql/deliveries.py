@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from notifications.sql.dialect import LOCK, LOCK_FREE, among, columns, fetch, fetch_each, run
 from notifications.sql.lanes import PRIORITIES
+from notifications.states import Priority
 
 
 class NotificationRow(Struct):
@@ -112,6 +113,7 @@ class AttemptRow(Struct):
 
 
 IN_TURN = "ORDER BY priority, due_at"
+URGENT = f"AND priority = {Priority.URGENT.value} ORDER BY due_at"
 UNPINNED = f"AND NOT pinned {IN_TURN}"
 # A probe asks about the provider, so it avoids messages that may themselves be at fault.
 FRESHEST = f"""AND id IN (SELECT id FROM notifications_delivery WHERE status = 'pending'

@@ -10,7 +10,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from notifications.models import Allowance, Lane
-from notifications.sql import dialect
+from notifications.sql import caps, dialect
 from notifications.sql.dialect import GREATEST, LEAST, LOCK, among, columns, fetch, run
 from notifications.states import Priority
 
@@ -57,9 +57,10 @@ class Grants(Struct):
     grants: str = "[]"
 
 
-_LIVE = """FROM notifications_lane l JOIN tenants_tenant t ON t.id = l.tenant_id
+_LIVE = f"""FROM notifications_lane l JOIN tenants_tenant t ON t.id = l.tenant_id
     LEFT JOIN channels_app_channelconfig c ON c.id = l.config_id AND c.active
-    WHERE l.due_at IS NOT NULL AND NOT t.suspended AND NOT COALESCE(c.paused, false)"""
+    WHERE l.due_at IS NOT NULL AND NOT t.suspended AND NOT COALESCE(c.paused, false)
+    AND NOT {caps.HOLDS_LANE}"""
 _HAS_ROOM = "(c.id IS NULL OR l.in_flight < c.max_in_flight)"
 _OPENS_AT = f"""CASE WHEN l.version = t.version
     THEN {GREATEST}(l.due_at, l.held_until, l.limited_until) ELSE l.due_at END"""
@@ -84,9 +85,9 @@ def lock_due(channel: str, now: datetime, limit: int) -> list[DueLane]:
     return fetch(DueLane, sql, channel=channel, now=now, limit=limit)
 
 
-def next_opening(channel: str) -> datetime | None:
+def next_opening(channel: str, now: datetime) -> datetime | None:
     sql = f"SELECT MIN({_OPENS_AT}) {_LIVE} AND l.channel = %(channel)s AND {_HAS_ROOM}"
-    return fetch(Moment, sql, channel=channel)[0].at
+    return fetch(Moment, sql, channel=channel, now=now)[0].at
 
 
 def channels_due(by: datetime) -> list[str]:

@@ -8,8 +8,10 @@ from django.http import HttpRequest
 
 from tenants import writes
 from tenants.access import Right
+from tenants.admin import rights
 from tenants.admin.display import Panel, badge
 from tenants.admin.editable import EditableAdmin, shown_once
+from tenants.admin.forms import Form
 from tenants.admin.operations import Operation
 from tenants.models import Tenant
 from tenants.serializers import IngestSecretSerializer, NewTenantSerializer, TenantSerializer
@@ -26,7 +28,7 @@ class TenantAdmin(EditableAdmin):
     list_display = ("slug", "name", "state", "created")
     list_filter = ("suspended", "test_mode")
     search_fields = ("slug", "name")
-    details = ("state", "api_url", "ingest_url", "created")
+    details = ("state", "api_url", "ingest_url", "api_rate_limit", "created")
     hints = {
         "slug": "Names the tenant in URLs. It cannot be changed.",
         "test_allow": "Addresses that are really sent to in test mode, one a line.",
@@ -58,6 +60,17 @@ class TenantAdmin(EditableAdmin):
     def questions(self, request: HttpRequest) -> dict[str, Any]:
         return {}
 
+    def build_form(self, request: HttpRequest, tenant: Tenant | None, obj: Any = None) -> Form:
+        form = super().build_form(request, tenant, obj)
+        if not rights.is_operator(request):
+            del form.controls["rate_limit"]
+        return form
+
+    def write(self, request: HttpRequest, tenant: Tenant | None, obj: Any, data: Any) -> Any:
+        schema = self.schema(tenant, obj, data=data, partial=obj is not None)
+        schema.context["operator"] = rights.is_operator(request)
+        return writes.save(schema, self.author(request, tenant))
+
     def suggestions(self, tenant: Tenant | None) -> Mapping[str, Any]:
         return {"timezone": sorted(available_timezones())}
 
@@ -73,6 +86,10 @@ class TenantAdmin(EditableAdmin):
 
     def api_url(self, tenant: Tenant) -> str:
         return f"{settings.TIDINGS_PUBLIC_URL}/api/v1/tenants/{tenant.slug}"
+
+    def api_rate_limit(self, tenant: Tenant) -> str:
+        limit = tenant.rate_limit or settings.TIDINGS_RATE_LIMIT
+        return "{count:,} requests in {seconds:,} s".format(**limit) if limit else "None"
 
     def ingest_url(self, tenant: Tenant) -> str:
         return f"{settings.TIDINGS_PUBLIC_URL}/webhooks/{tenant.slug}/ingest"

@@ -8,10 +8,11 @@ from zoneinfo import available_timezones
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
-from tenants.api.serializers import Whole
+from tenants.api.serializers import Strict, Whole
 from tenants.rotation import LONGEST_OVERLAP
 
 MOST_LOCALES = 200
+WEEK = 7 * 24 * 3600
 TEN_YEARS = 10 * 366 * 24 * 3600
 _ORIGIN = re.compile(r"(([a-z][a-z0-9+.-]*)://(?:[a-z0-9_.-]+|\[[0-9a-f:]+\]))(:[0-9]{1,5}|)/?")
 
@@ -30,6 +31,11 @@ class KeyField(serializers.RegexField):
 class SecondsField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"min_value": 1, "max_value": TEN_YEARS, **options})
+
+
+class RateLimitSerializer(Strict):
+    count = serializers.IntegerField(min_value=1, max_value=10**9)
+    seconds = serializers.IntegerField(min_value=1, max_value=WEEK)
 
 
 class OverlapField(SecondsField):

@@ -53,11 +53,13 @@ def document(status: int, code: str, detail: str, **more: Any) -> HttpResponse:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
     if status == 400:
         more.setdefault("errors", [{"field": "", "message": detail}])
-    return HttpResponse(
+    response = HttpResponse(
         jsontext.encode({**body, "code": code, "detail": detail, **more}),
         status=status,
         content_type="application/problem+json",
     )
+    vars(response)["problem_code"] = code  # For the request's log line.
+    return response
 
 
 def handle(error: Exception, context: Any) -> HttpResponse | None:

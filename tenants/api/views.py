@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
-from tenants import writes
+from tenants import rate_limits, writes
 from tenants.access import Caller, Right, TenantRef
 from tenants.api import cors
 from tenants.api.problems import Problem
@@ -21,6 +21,12 @@ from tenants.profile import Profile, profile_of
 def refuse_suspended(tenant: TenantRef) -> None:
     if tenant.suspended:
         raise Problem(403, "tenant_suspended", "This tenant is suspended.")
+
+
+def admit(tenant: TenantRef, recipient: str | None = None) -> None:
+    """For a caller who has proved who they are: a stranger must not use up the rate limit."""
+    refuse_suspended(tenant)
+    rate_limits.spend(tenant, recipient)
 
 
 class TenantView(GenericViewSet[Any]):
@@ -74,9 +80,9 @@ class TenantView(GenericViewSet[Any]):
             raise exceptions.NotFound
         self.tenant, rights = entered
         self.tenant_id = self.tenant.id
-        # An operator may still look at a suspended tenant and mend it, but not send for it.
+        # An operator may still mend a tenant that is suspended or limited, but not send for it.
         if not caller.is_operator or self.needs.get(self.action) is Right.SEND:
-            refuse_suspended(self.tenant)
+            admit(self.tenant, caller.recipient)
         return rights
 
     def get_queryset(self) -> QuerySet[Any]:

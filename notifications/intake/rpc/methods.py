@@ -12,7 +12,7 @@ from notifications.states import Entrance
 from tenants.access import Right, TenantRef, find_caller
 from tenants.api.bodies import read_json
 from tenants.api.problems import Problem
-from tenants.api.views import refuse_suspended
+from tenants.api.views import admit
 from tenants.profile import profile_of
 
 
@@ -48,7 +48,7 @@ def _enter(authorization: str, slug: str, needed: Right) -> TenantRef:
         raise exceptions.NotFound("You have no tenant with this slug.")
     tenant, rights = entered
     if not caller.is_operator or needed is Right.SEND:
-        refuse_suspended(tenant)
+        admit(tenant, caller.recipient)
     if not needed & rights:
         raise exceptions.PermissionDenied("Your key's scope or your role does not allow this.")
     return tenant

@@ -1,6 +1,7 @@
 """Serves the methods over gRPC: the wire's side of a call, and its errors as status codes."""
 
 import asyncio
+import logging
 from concurrent.futures import Executor
 from typing import Any
 
@@ -16,6 +17,7 @@ from notifications.intake.rpc.schema import SERVICE
 from tenants import jsontext
 from tenants.api import problems
 
+logger = logging.getLogger(__name__)
 STATUS_CODES = {
     400: grpc.StatusCode.INVALID_ARGUMENT,
     401: grpc.StatusCode.UNAUTHENTICATED,
@@ -23,6 +25,7 @@ STATUS_CODES = {
     404: grpc.StatusCode.NOT_FOUND,
     413: grpc.StatusCode.RESOURCE_EXHAUSTED,
     422: grpc.StatusCode.ALREADY_EXISTS,
+    429: grpc.StatusCode.RESOURCE_EXHAUSTED,
     503: grpc.StatusCode.UNAVAILABLE,
 }
 # Details travel as metadata, of which clients take 8 KB; a character may need twelve bytes.
@@ -64,5 +67,7 @@ def _status_of(error: Exception, method: str) -> tuple[grpc.StatusCode, str]:
         log_fault(method, error)
         return grpc.StatusCode.INTERNAL, "internal_error: The server's log says where."
     problem = jsontext.loads(response.content)
+    fields = {"route": method, "status": response.status_code, "code": problem["code"]}
+    logger.warning("Call failed", extra=fields)
     details = f"{problem['code']}: {problem['detail']}"[:LONGEST_DETAILS]
     return STATUS_CODES.get(response.status_code, grpc.StatusCode.UNKNOWN), details
