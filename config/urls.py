@@ -5,6 +5,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from config import health
+from notifications.metrics.views import metrics
+from notifications.admin.lookup import lookup
 
 NEGOTIATED = {"content_negotiation_class": DefaultContentNegotiation}
 
@@ -14,8 +16,10 @@ urlpatterns = [
     path("", include("tenants.urls")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics),
     path("api/schema", SpectacularAPIView.as_view(**NEGOTIATED), name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema")),
+    path("admin/find/", admin.site.admin_view(lookup), name="lookup"),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(url="/admin/")),
 ]

@@ -13,6 +13,7 @@ from typing import Any
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from notifications.metrics import totals
 from notifications.models import Delivery, Rollup
 from notifications.sql import dialect
 from notifications.states import Status
@@ -50,6 +51,7 @@ class Count(Struct):
     within_ms: int
     count: int
     folded: bool
+    amends: bool = False
 
 
 def tally(rows: Iterable[Any]) -> Tally:
@@ -72,13 +74,15 @@ def add(rows: Iterable[Any], instead_of: Tally | None = None) -> None:
     """Count the rows as they now are. `instead_of` is their tally before they changed."""
     changes = tally(rows)
     changes.subtract(instead_of)
-    counts = []
+    counts, amends = [], instead_of is not None
     for (lane, hour, status, reason, within), count in changes.items():
         if count:
             tenant_id, channel, _ = lane.split(":")
             at = datetime.fromtimestamp(hour * 3600, UTC)
             counts.append(
-                Count(at, int(tenant_id), channel, str(status), reason, within, count, False)
+                Count(
+                    at, int(tenant_id), channel, str(status), reason, within, count, False, amends
+                )
             )
     dialect.insert(Rollup, counts)
 
@@ -123,4 +127,5 @@ def _fold_batch() -> int:
             """ON CONFLICT (hour, tenant_id, channel, status, reason, within_ms) WHERE folded
             DO UPDATE SET count = old.count + excluded.count""",
         )
+        totals.keep(taken)
     return len(taken)

@@ -1,6 +1,7 @@
 from notifications.models.caps import DailyCount
 from notifications.models.bulk import BulkJob
 from notifications.models.deliveries import Attempt, Delivery, Receipt
+from notifications.models.erasures import Erasure
 from notifications.models.events import Attachment, Event, IdempotencyKey
 from notifications.models.lanes import Allowance, Lane
 from notifications.models.notifications import Feed, Inbox, Notification
@@ -18,6 +19,7 @@ from notifications.models.search import SearchBlock, SearchEntry, SearchNote
 from notifications.models.sources import Source
 from notifications.models.templates import Template, TemplateVersion
 from notifications.models.timing import DigestEntry, Expansion, Tally
+from notifications.models.totals import Total
 from notifications.models.uploads import Upload, UploadBatch, UploadPiece, UploadRow
 
 __all__ = [
@@ -29,6 +31,7 @@ __all__ = [
     "Delivery",
     "Device",
     "DigestEntry",
+    "Erasure",
     "Event",
     "Expansion",
     "Feed",
@@ -52,6 +55,7 @@ __all__ = [
     "Template",
     "TemplateVersion",
     "Topic",
+    "Total",
     "Upload",
     "UploadBatch",
     "UploadPiece",

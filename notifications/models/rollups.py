@@ -19,6 +19,7 @@ class Rollup(models.Model):
     within_ms = models.IntegerField(help_text="A bound on the time to send; 0 if not sent.")
     count = models.BigIntegerField()
     folded = models.BooleanField(default=False)
+    amends = models.BooleanField(db_default=False, help_text="Of rows that had already ended.")
 
     class Meta:
         constraints = [

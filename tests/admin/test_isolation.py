@@ -9,6 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from notifications.centre import indexing
 from notifications.delivery.serializers import HIDDEN
 from notifications.models import Attempt, Delivery, Event
 from tenants.admin.base import ScopedAdmin
@@ -20,7 +21,7 @@ from tests.admin.world import CODE, SECRET, fill, list_urls, row_urls
 OWN_APPS = ("tenants", "channels_app", "notifications")
 # Indexes, counters, cursors and the parts of an upload, which need no page of their own.
 BOOKKEEPING = {
-    "DailyCount",
+    "DailyCount", "Total",
     "DigestEntry", "Expansion", "Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote",
     "Heartbeat", "Rollup",
     "Tally", "Tries", "UploadBatch", "UploadPiece", "UploadRow",
@@ -33,6 +34,7 @@ def models():
 
 def every_url():
     urls = ["/admin/", "/admin/search/?s=e&extended=1", *(f"/admin/{app}/" for app in OWN_APPS)]
+    urls += ["/admin/find/", "/admin/find/?q=example", "/admin/?period=30+days"]
     return urls + [url for model in models() for url in list_urls(model)]
 
 
@@ -60,6 +62,8 @@ def zebra(new_tenant):
     tenant = new_tenant("zebra")
     fill(tenant, "zebra")
     Delivery.objects.filter(channel="email", event__sensitive=False).update(status="failed")
+    # Or else the first search would write to the index.
+    indexing.catch_up(Tenant.objects.get(slug="zebra").pk)
     return tenant
 
 
