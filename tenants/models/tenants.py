@@ -38,6 +38,11 @@ class Tenant(models.Model):
     daily_caps = models.JSONField(
         default=dict, blank=True, help_text="The most messages a day on each channel."
     )
+    retention_days = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        help_text="Finished events and messages are deleted after this many days. Empty: never.",
+    )
     suspended = models.BooleanField(default=False)
     ingest_secret = EncryptedField(default=new_secret, editable=False)
     previous_ingest_secret = EncryptedField(default=str, editable=False)
