@@ -3,6 +3,8 @@ from rest_framework.routers import SimpleRouter
 
 from notifications.centre import inbox_urls
 from notifications.centre import views as centre
+from notifications.console.data import views as data
+from notifications.console.stats_api import StatsView
 from notifications.content import views as content
 from notifications.delivery import callbacks, trial
 from notifications.delivery import views as delivery
@@ -47,6 +49,8 @@ urlpatterns = [
         "api/v1/tenants/<slug:slug>/recipients/<str:id>/token",
         tokens.TokenView.as_view({"post": "create"}),
     ),
+    path("api/v1/tenants/<slug:slug>/recipients/<str:id>/export", data.export_view),
+    path("api/v1/tenants/<slug:slug>/recipients/<str:id>/erase", data.erase_view),
     path("webhooks/<slug:slug>/ingest", ingest.IngestView.as_view()),
     path("webhooks/<slug:slug>/ingest/<str:key>", sources_ingest.SourceIngestView.as_view()),
     *router.urls,
@@ -58,6 +62,7 @@ urlpatterns = [
         "api/v1/tenants/<slug:slug>/recipients/<str:id>/preferences",
         preference_api.PreferencesView.as_view(READ_AND_PATCH),
     ),
+    path("api/v1/tenants/<slug:slug>/stats", StatsView.as_view({"get": "summary"})),
     *inbox_urls.urlpatterns,
     path("webhooks/<slug:slug>/events", history.IngestedView.as_view({"get": "list"})),
     path("preferences/<str:token>", page.page),

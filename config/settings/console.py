@@ -10,6 +10,12 @@ def _group(title: str, *items: tuple[str, str, str], **options: Any) -> dict[str
 
 # An item names a `model`, and shows to those who may see its list; or a `link` of its own.
 TIDINGS_SIDEBAR = [
+    {
+        "items": [
+            {"title": "Dashboard", "icon": "monitoring", "link": "/admin/"},
+            {"title": "Search", "icon": "search", "link": "/admin/find/"},
+        ]
+    },
     _group(
         "Activity",
         ("Events", "bolt", "notifications.Event"),
@@ -64,6 +70,7 @@ UNFOLD: dict[str, Any] = {
     "SITE_URL": None,
     "STYLES": ["/static/tidings/console.css"],
     "SCRIPTS": ["/static/tidings/console.js"],
+    "DASHBOARD_CALLBACK": "notifications.admin.dashboard.dashboard",
     "SIDEBAR": {"navigation": "tenants.admin.navigation.sidebar"},
 }
 LOGIN_REDIRECT_URL = "/admin/"

@@ -4,14 +4,22 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
+from channels_app.models import ChannelConfig
+from notifications.admin import dead_letters
+from notifications.admin.bulk import bulk_url
 from notifications.admin.filters import CreatedFilter, OutcomeFilter
 from notifications.delivery import control, explain
-from notifications.delivery.serializers import HIDDEN
+from notifications.delivery.serializers import HIDDEN, ReplaySerializer
 from notifications.delivery.views import for_listing
 from notifications.models import Attempt, Delivery, Event, Notification, Recipient
+from notifications.models.bulk import BulkAction
+from notifications.recipients.hiding import without_links
+from notifications.sql import dialect
 from notifications.states import ENDED, OPEN
+from tenants import writes
 from tenants.access import Right
 from tenants.admin import rights
 from tenants.admin.base import ScopedAdmin
@@ -32,11 +40,11 @@ def withheld(event: Event) -> str:
 
 def deliveries_panel(deliveries: QuerySet[Delivery], **filters: Any) -> Panel:
     rows = [
-        (row, row.recipient, badge(row.status), explain.reason_of(row)[0], row.created_at)
+        (row, row.recipient, badge(row.status), *explain.reason_of(row), row.created_at)
         for row in for_listing(deliveries).order_by("-pk")[:RECENT]
     ]
     more = link(url_of(Delivery, **filters), "All deliveries") if len(rows) == RECENT else ""
-    head = ("Delivery", "Recipient", "Status", "Reason", "Created")
+    head = ("Delivery", "Recipient", "Status", "Reason", "Detail", "Created")
     return table("Deliveries", head, rows, more=more)
 
 
@@ -67,6 +75,10 @@ def person_of(row: Delivery | Notification) -> Any:
     return stored.first() or row.recipient
 
 
+def _ticked(request: HttpRequest) -> str:
+    return ",".join(request.POST.getlist("_selected_action"))
+
+
 @admin.register(Delivery)
 class DeliveryAdmin(ScopedAdmin):
     heavy = ("content", "step", "person")
@@ -78,6 +90,10 @@ class DeliveryAdmin(ScopedAdmin):
     exact_search = True
     search_fields = ("id", "event", "recipient")
     search_help_text = "A delivery's, event's or recipient's id"
+    exported = (
+        "id", "event_id", "recipient", "channel", "address", "config", "status", "reason", "detail",
+        "attempt_count", "provider_id", "created_at", "ended_at",
+    )  # fmt: skip
     actions = ("replay_selected", "cancel_selected")
     details = (
         "id", "channel", "address", "config", "priority", "provider_id", "created",
@@ -89,6 +105,7 @@ class DeliveryAdmin(ScopedAdmin):
             "Replay",
             when=lambda delivery: delivery.status in ENDED and not delivery.event.erased,
             warning="The message is sent again, under the same id.",
+            schema=ReplaySerializer,
         ),
         Operation("cancel", "Cancel", when=lambda delivery: delivery.status in OPEN),
     )
@@ -112,8 +129,10 @@ class DeliveryAdmin(ScopedAdmin):
         reason, detail = explain.reason_of(obj)
         first = {"status": self.state(obj), "reason": reason, "detail": detail}
         links = {"event": obj.event, "recipient": person_of(obj)}
+        config = ChannelConfig.objects.filter(tenant=obj.tenant_id, key=obj.config).first()
+        mend = {"config": config or obj.config}
         step = {name: value for name, value in obj.step.items() if name != "version_id"}
-        return first | links | super().summary(request, obj) | step
+        return first | links | super().summary(request, obj) | step | mend
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         attempts = list(obj.attempts.order_by("-pk")[:RECENT])[::-1]
@@ -129,25 +148,53 @@ class DeliveryAdmin(ScopedAdmin):
     def replay(self, request: HttpRequest, delivery: Delivery, data: Any) -> str:
         if delivery.event.erased:
             raise Problem(409, "erased", ERASED)
-        if not control.replay(Delivery.objects.filter(pk=delivery.pk)):
-            raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
+        with dialect.writing():
+            if not control.replay(Delivery.objects.filter(pk=delivery.pk), **data):
+                raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
+            self._audit(request, "replayed", delivery)
         return "It will be sent again."
 
     def cancel(self, request: HttpRequest, delivery: Delivery, data: Any) -> str:
-        done = control.cancel(Delivery.objects.filter(pk=delivery.pk))
-        if not done.cancelled and not done.too_late:
-            raise Problem(409, "ended", "Too late: it has already ended.")
+        with dialect.writing():
+            done = control.cancel(Delivery.objects.filter(pk=delivery.pk))
+            if not done.cancelled and not done.too_late:
+                raise Problem(409, "ended", "Too late: it has already ended.")
+            self._audit(request, "cancelled", delivery)
         return "Cancelled." if done.cancelled else "It is in flight, but will not be retried."
+
+    def _audit(self, request: HttpRequest, action: str, delivery: Delivery) -> None:
+        """By its id: its name holds an address, and the log outlives a recipient."""
+        writes.audit(self.author(request, delivery.tenant), action, delivery, name=str(delivery.pk))
 
     def has_edit_permission(self, request: HttpRequest) -> bool:
         return self.allows(request, Right.EDIT)
 
     @admin.action(description="Replay those that failed", permissions=["edit"])
-    def replay_selected(self, request: HttpRequest, selected: QuerySet[Delivery]) -> None:
-        count = control.replay(control.replayable(rights.within(request, Right.EDIT, selected)))
-        self.message_user(request, f"Replayed {count:,}.")
+    def replay_selected(self, request: HttpRequest, selected: Any) -> HttpResponse:
+        return redirect(bulk_url(BulkAction.REPLAY, ids=_ticked(request)))
 
     @admin.action(description="Cancel those that are pending", permissions=["edit"])
-    def cancel_selected(self, request: HttpRequest, selected: QuerySet[Delivery]) -> None:
-        done = control.cancel(rights.within(request, Right.EDIT, selected))
-        self.message_user(request, f"Cancelled {done.cancelled:,}; {done.too_late:,} in flight.")
+    def cancel_selected(self, request: HttpRequest, selected: Any) -> HttpResponse:
+        return redirect(bulk_url(BulkAction.CANCEL, ids=_ticked(request)))
+
+    def list_buttons(self, request: HttpRequest) -> list[dict[str, Any]]:
+        actions = BulkAction.values if self.has_edit_permission(request) else []
+        query = request.GET.urlencode()
+        return super().list_buttons(request) + [
+            {"label": f"{action.title()} all that match", "url": f"{bulk_url(action)}?{query}"}
+            for action in actions
+        ]
+
+    def export_row(self, obj: Any) -> dict[str, Any]:
+        reason, detail = explain.reason_of(obj)
+        return super().export_row(obj) | {"reason": reason, "detail": without_links(detail)}
+
+    def get_urls(self) -> list[Any]:
+        return [self.route("dead/", self.dead_letters_view, "dead"), *super().get_urls()]
+
+    def dead_letters_view(self, request: HttpRequest) -> HttpResponse:
+        chosen = self.chosen_tenant(request)
+        tenant = chosen["tenant"]
+        panels = dead_letters.panels(tenant, rights.may(request, Right.EDIT, tenant.pk))
+        title, buttons = f"Dead letters of {tenant}", dead_letters.buttons(tenant)
+        return self.page(request, title, heading=title, buttons=buttons, panels=panels, **chosen)

@@ -1,21 +1,29 @@
 """Events, with what each rule decided, and the notifications made of them."""
 
+from datetime import timedelta
 from typing import Any
 
 import msgspec
 from django.contrib import admin
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
 
+from notifications.admin import sending, timelines
 from notifications.admin.deliveries import deliveries_panel, person_of, withheld
 from notifications.delivery import control
 from notifications.models import Event, Notification
-from notifications.states import EventStatus
+from notifications.states import OPEN, EventStatus
 from tenants.access import Right
+from tenants.admin import rights
 from tenants.admin.base import ScopedAdmin
-from tenants.admin.display import Panel, badge, facts, table
+from tenants.admin.display import Panel, badge, facts, table, url_of
 from tenants.admin.operations import Operation
 
 MOST_SHOWN = 100_000
+# For this long, the page of an event that is under way reloads by itself.
+WATCHED = timedelta(seconds=20)
 
 
 def _data(event: Any) -> Panel:
@@ -28,14 +36,17 @@ def _data(event: Any) -> Panel:
 
 
 @admin.register(Event)
-class EventAdmin(ScopedAdmin):
+class EventAdmin(timelines.WithTimeline):
+    stories = staticmethod(timelines.of_event)
     heavy = ("data", "options", "message", "decisions")
     list_display = ("type", "owner", "source", "entrance", "state", "reason", "created")
     list_filter = ("status", "entrance")
     linked_by = ("type", "source")
+    unindexed = ("status", "entrance", "type", "source")
     exact_search = True
     search_fields = ("id",)
     search_help_text = "An event's id"
+    exported = ("id", "type", "source", "entrance", "status", "reason", "created_at")
     details = (
         "state", "reason", "type", "source", "id", "entrance", "priority", "sensitive", "send_at",
         "created",
@@ -64,6 +75,36 @@ class EventAdmin(ScopedAdmin):
             deliveries_panel(control.of_event(obj.pk), event=obj.pk),
             _data(obj),
         ]
+
+    def is_moving(self, obj: Any) -> bool:
+        if timezone.now() - obj.created_at > WATCHED:
+            return False
+        return obj.status == EventStatus.RECEIVED or obj.deliveries.filter(status__in=OPEN).exists()
+
+    def list_buttons(self, request: HttpRequest) -> list[dict[str, Any]]:
+        test = {"label": "Send a test event", "url": url_of(Event, page="test")}
+        return ([test] if self.allows(request, Right.SEND) else []) + super().list_buttons(request)
+
+    def get_urls(self) -> list[Any]:
+        return [self.route("test/", self.test_view, "test"), *super().get_urls()]
+
+    def test_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.allows(request, Right.SEND):
+            raise PermissionDenied
+        tenants = {tenant.slug: tenant for tenant in rights.tenants_with(request, Right.SEND)}
+        only = {"tenant": next(iter(tenants))} if len(tenants) == 1 else {}
+        linked = {
+            name: request.GET[name] for name in ("tenant", "type", "source") if name in request.GET
+        }
+        form = sending.event_form(list(tenants)).show(only | linked)
+        if request.method == "POST":
+            typed = form.given(request.POST)
+            if event_id := form.attempt(lambda: sending.send_event(tenants, typed)):
+                return redirect(url_of(Event, event_id))
+        title = "Send a test event"
+        warning = "It is a real event: the rules that match it send real messages."
+        parts = {"form": form, "submit": "Send", "warning": warning, "back": url_of(Event)}
+        return self.page(request, title, heading=title, **parts)
 
     def cancel(self, request: HttpRequest, event: Event, data: Any) -> str:
         done = control.cancel_event(event)

@@ -60,7 +60,7 @@ def preview(
     verdict = plan.verdict()
     decisions = jsontext.loads(verdict.decisions)
     if "step" not in occasion.options:
-        decisions += [_passed_over(rule, occasion) for rule in rules if rule not in chosen]
+        decisions += [passed_over(rule, occasion.row.type) for rule in rules if rule not in chosen]
         decisions += _inactive(tenant_id) if draft is None else []
     return {
         "status": verdict.status,
@@ -99,8 +99,8 @@ def _refusal(key: str, reason: str, detail: str) -> dict[str, Any]:
     return {"rule": key, "matched": False, "reason": reason, "detail": detail}
 
 
-def _passed_over(rule: Rule, occasion: Occasion) -> dict[str, Any]:
-    if rule.selects(occasion.row.type, rule.source):
+def passed_over(rule: Rule, event_type: str) -> dict[str, Any]:
+    if rule.selects(event_type, rule.source):
         return _refusal(rule.key, "other_source", f"The rule is for the source {rule.source}.")
     return _refusal(rule.key, "other_type", f"The rule is for the type {rule.event_type}.")
 

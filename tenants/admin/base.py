@@ -6,20 +6,22 @@ from functools import reduce
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.utils import unquote
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path
-from django.utils.text import capfirst
+from django.utils.text import capfirst, slugify
 from unfold.admin import ModelAdmin
 
 from tenants import writes
 from tenants.access import Right
 from tenants.admin import rights
 from tenants.admin.display import Panel, facts, shown, url_of
+from tenants.admin.export import as_csv
 from tenants.admin.forms import Form
 from tenants.admin.lists import BoundedPaginator, CursorList, TenantFilter
 from tenants.admin.operations import Operation
@@ -37,11 +39,15 @@ class ScopedAdmin(ModelAdmin):
     related: ClassVar[Sequence[str]] = ()
     # Fields that a link may filter by, beside `list_filter`.
     linked_by: ClassVar[Sequence[str]] = ()
+    # For big tables: filters that no index serves. A page reads only so far for them.
+    unindexed: ClassVar[Sequence[str]] = ()
     # For big tables: `search_fields` are indexed, and matched whole.
     exact_search: ClassVar[bool] = False
     # The fields, and methods of the admin, on a row's page.
     details: ClassVar[Sequence[str]] = ()
     operations: ClassVar[Sequence[Operation]] = ()
+    # The fields in the list's CSV file. With none, it has no such file.
+    exported: ClassVar[Sequence[str]] = ()
 
     change_list_template = "admin/console/list.html"
     list_per_page = 50
@@ -72,6 +78,14 @@ class ScopedAdmin(ModelAdmin):
         if not self.allows(request, right, obj):
             raise PermissionDenied
         return obj
+
+    def chosen_tenant(self, request: HttpRequest) -> dict[str, Any]:
+        """For a page about one tenant: the one in the URL or else the first, and the others."""
+        tenants = rights.tenants_with(request, self.sees)
+        slugs = list(tenants.values_list("slug", flat=True))
+        if (slug := request.GET.get("tenant") or next(iter(slugs), "")) not in slugs:
+            raise Http404
+        return {"tenant": tenants.get(slug=slug), "tenant_slugs": slugs}
 
     def tenant_of(self, obj: Any) -> Tenant | None:
         steps = self.tenant_path.split("__")
@@ -110,8 +124,29 @@ class ScopedAdmin(ModelAdmin):
         return CursorList
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        title = self.opts.verbose_name_plural
-        return super().changelist_view(request, {"title": capfirst(title), **(extra_context or {})})
+        title, buttons = capfirst(self.opts.verbose_name_plural), self.list_buttons(request)
+        context = {"title": title, "buttons": buttons, **(extra_context or {})}
+        return super().changelist_view(request, context)
+
+    def list_buttons(self, request: HttpRequest) -> list[dict[str, Any]]:
+        if not self.exported:
+            return []
+        url = f"{url_of(self.model, page='export')}?{request.GET.urlencode()}"
+        return [{"label": "Export CSV", "url": url}]
+
+    def export_row(self, obj: Any) -> dict[str, Any]:
+        return {"tenant": self.owner(obj)} | {name: getattr(obj, name) for name in self.exported}
+
+    def export_view(self, request: HttpRequest) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        try:
+            rows = self.get_changelist_instance(request).queryset
+        except IncorrectLookupParameters:
+            raise BadRequest from None
+        name = slugify(self.opts.verbose_name_plural)
+        head = ["tenant", *self.exported]
+        return as_csv(name, head, rows, lambda obj: self.export_row(obj).values())
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         return [*([] if self.tenant_path == "pk" else [TenantFilter]), *self.list_filter]
@@ -173,8 +208,14 @@ class ScopedAdmin(ModelAdmin):
             if each.when(obj) and self.allows(request, each.right, obj)
         ]
 
+    def is_moving(self, obj: Any) -> bool:
+        """Whether its page should reload by itself."""
+        return False
+
     def row_page(self, request: HttpRequest, obj: Any, **parts: Any) -> HttpResponse:
-        return self.page(
+        # Asked first: what it says may be older than the panels, but never newer.
+        is_moving = self.is_moving(obj)
+        response = self.page(
             request,
             str(obj),
             obj,
@@ -183,6 +224,9 @@ class ScopedAdmin(ModelAdmin):
             panels=self.panels(request, obj),
             **parts,
         )
+        if is_moving:
+            response["Refresh"] = "2"
+        return response
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
         obj = self.find(request, object_id)
@@ -202,13 +246,18 @@ class ScopedAdmin(ModelAdmin):
     # Operations
 
     def get_urls(self) -> list[Any]:
-        view = self.admin_site.admin_view(self.operation_view)
-        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
         own = [
-            path(f"<path:object_id>/{o.name}/", view, {"operation": o}, name=f"{prefix}_{o.name}")
+            self.route(f"<path:object_id>/{o.name}/", self.operation_view, o.name, operation=o)
             for o in self.operations
         ]
+        if self.exported:
+            own.append(self.route("export/", self.export_view, "export"))
         return own + super().get_urls()
+
+    def route(self, pattern: str, view: Any, page: str, **arguments: Any) -> Any:
+        """A URL for those who are logged in, which `url_of` finds by `page`."""
+        name = f"{self.opts.app_label}_{self.opts.model_name}_{page}"
+        return path(pattern, self.admin_site.admin_view(view), arguments, name=name)
 
     def operation_view(self, request: Any, object_id: str, operation: Operation) -> HttpResponse:
         obj = self.find(request, object_id, operation.right)

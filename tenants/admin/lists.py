@@ -1,5 +1,6 @@
 """Lists whose cost does not grow with the table: newest first, by cursor, never counted."""
 
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ from tenants.admin.rights import tenants_with
 
 CURSOR = "before"
 MOST_COUNTED = 1000
+MOST_SKIMMED = 20_000
 
 
 class BoundedPaginator(Paginator):  # type: ignore[type-arg]
@@ -40,20 +42,37 @@ class CursorList(ChangeList):
         return ["-pk"]
 
     def get_results(self, request: HttpRequest) -> None:
-        rows, size = self.queryset, self.list_per_page
-        if cursor := request.GET.get(CURSOR):
-            try:
-                rows = rows.filter(pk__lt=self.opts.pk.to_python(cursor))
-            except ValidationError as error:
-                raise IncorrectLookupParameters from error
-        found = list(rows[: size + 1])
+        size, cursor = self.list_per_page, request.GET.get(CURSOR)
+        try:
+            bounds = {"pk__lt": self.opts.pk.to_python(cursor)} if cursor else {}
+        except ValidationError as error:
+            raise IncorrectLookupParameters from error
+        if floor := self._floor(request, bounds):
+            bounds["pk__gte"] = floor
+        found = list(self.queryset.filter(**bounds)[: size + 1])
         self.result_list = found[:size]
         self.result_count = self.full_result_count = len(self.result_list)
         self.paginator = Paginator(self.result_list, size)
         self.show_full_result_count = self.can_show_all = self.multi_page = False
         self.show_admin_actions = True
         self.newest_url = self.get_query_string() if cursor else ""
-        self.older_url = self.get_query_string({CURSOR: found[size - 1].pk}) if found[size:] else ""
+        older = found[size - 1].pk if found[size:] else floor
+        self.older_url = self.get_query_string({CURSOR: older}) if older else ""
+        self.skimmed = MOST_SKIMMED if floor and not found[size:] else 0
+
+    def _floor(self, request: HttpRequest, bounds: dict[str, Any]) -> Any:
+        """The oldest row to read, where a filter that matches little would read them all."""
+        wider, unindexed = copy(self), self.model_admin.unindexed
+        wider.filter_params = {
+            name: value
+            for name, value in self.filter_params.items()
+            if name.removesuffix("__exact") not in unindexed
+        }
+        if wider.filter_params == self.filter_params:
+            return None
+        ids = wider.get_queryset(request).filter(**bounds).values_list("pk", flat=True)
+        last = list(ids[MOST_SKIMMED - 1 : MOST_SKIMMED + 1])
+        return last[0] if last[1:] else None
 
 
 class TenantFilter(SimpleListFilter):
