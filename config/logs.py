@@ -1,5 +1,6 @@
 """How log lines are written. No exception's text is: it may quote a message or a secret."""
 
+import json
 import logging
 import sqlite3
 import traceback
@@ -7,7 +8,6 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
-import msgspec
 import psycopg
 from django import db
 
@@ -24,7 +24,7 @@ DATABASE_ERRORS = (db.Error, psycopg.Error, sqlite3.Error)
 class Json(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
-            "time": datetime.fromtimestamp(record.created, UTC),
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
             "message": _message(record),
@@ -32,7 +32,7 @@ class Json(logging.Formatter):
         }
         if error := _error(record):
             line["traceback"] = _trace(error)
-        return msgspec.json.encode(line, enc_hook=str).decode()
+        return json.dumps(line, default=str)
 
 
 class Plain(logging.Formatter):

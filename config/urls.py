@@ -5,8 +5,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from config import health
-from notifications.metrics.views import metrics
 from notifications.admin.lookup import lookup
+from notifications.metrics.views import metrics
 
 NEGOTIATED = {"content_negotiation_class": DefaultContentNegotiation}
 

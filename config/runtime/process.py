@@ -53,6 +53,7 @@ def run(*services: Service, abandoned: Callable[[], bool] = lambda: False) -> No
     """Run until a stop signal comes. If one service ends by itself, stop the rest and fail."""
     signals = catch_stop_signals()
     _tune()
+    threading.excepthook = _log_crash
     threads = [
         threading.Thread(target=service.run, name=type(service).__name__, daemon=True)
         for service in services
@@ -69,6 +70,12 @@ def run(*services: Service, abandoned: Callable[[], bool] = lambda: False) -> No
     _join(threads)
     if ended:
         sys.exit(f"Tidings stopped because its {ended[0]} did.")
+
+
+def _log_crash(crash: threading.ExceptHookArgs) -> None:
+    """Python's own report is not a log line, and holds the exception's text."""
+    name = crash.thread.name if crash.thread else "A thread"
+    logger.error("%s crashed", name, exc_info=crash.exc_value)
 
 
 def _join(threads: list[threading.Thread]) -> None:

@@ -110,7 +110,7 @@ def _trouble(now: datetime) -> Iterator[Metric]:
     failing = ChannelConfig.objects.filter(active=True, problem_at__isnull=False)
     text = "Active channel configs that their provider refuses."
     yield _gauge("failing_configs", text, Counter(failing.values_list("channel")), channel=CHANNELS)
-    unrouted = Event.objects.filter(status=EventStatus.RECEIVED, tenant__suspended=False).aggregate(
+    unrouted = Event.objects.filter(status=EventStatus.RECEIVED).aggregate(
         count=Count("pk"), first=Min("created_at")
     )
     yield _gauge("unrouted_events", "Events that wait to be routed.", {(): unrouted["count"]})

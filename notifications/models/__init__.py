@@ -1,5 +1,5 @@
-from notifications.models.caps import DailyCount
 from notifications.models.bulk import BulkJob
+from notifications.models.caps import DailyCount
 from notifications.models.deliveries import Attempt, Delivery, Receipt
 from notifications.models.erasures import Erasure
 from notifications.models.events import Attachment, Event, IdempotencyKey
