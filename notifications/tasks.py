@@ -13,7 +13,8 @@ from django.utils import timezone
 from channels_app.messages import Channel
 from notifications.centre import indexing
 from notifications.console import rollups
-from notifications.delivery import alerts, receipts, upkeep
+from notifications.console.data import payloads, retention
+from notifications.delivery import alerts, bulk, receipts, upkeep
 from notifications.delivery.courier import Courier
 from notifications.drains import Drain
 from notifications.intake.erasure import erase_spent
@@ -90,6 +91,11 @@ def index_notifications() -> None:
     indexing.index_due()
 
 
+@every(1)
+def run_bulk_jobs() -> None:
+    bulk.run_due()
+
+
 @every(5)
 def sweep() -> None:
     upkeep.end_expired()
@@ -106,11 +112,22 @@ def fold_rollups() -> None:
     rollups.fold()
 
 
+@every(5)
+def erase_payloads() -> None:
+    payloads.erase_due()
+
+
+@every(60)
+def prune() -> None:
+    retention.prune()
+
+
 @every(60)
 def tidy() -> None:
     upkeep.repair_lanes()
     upkeep.end_overheld()
     uploads.expire_unstarted()
+    bulk.forget_old()
     Tally.objects.filter(expires_at__lt=timezone.now()).delete()
     forgettable = timezone.now() - timedelta(seconds=settings.TIDINGS_IDEMPOTENCY_SECONDS)
     IdempotencyKey.objects.filter(created_at__lt=forgettable).exclude(

@@ -11,7 +11,7 @@ from tenants import jsontext
 
 
 @cache
-def _cipher(*keys: str) -> MultiFernet:
+def cipher(*keys: str) -> MultiFernet:
     return MultiFernet([Fernet(key) for key in keys])
 
 
@@ -25,7 +25,7 @@ class EncryptedField(models.TextField):  # type: ignore[type-arg]
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         if value is None:
             return None
-        return jsontext.loads(_cipher(*settings.TIDINGS_ENCRYPTION_KEYS).decrypt(value))
+        return jsontext.loads(cipher(*settings.TIDINGS_ENCRYPTION_KEYS).decrypt(value))
 
     def to_python(self, value: Any) -> Any:
         return value
@@ -33,4 +33,4 @@ class EncryptedField(models.TextField):  # type: ignore[type-arg]
     def get_prep_value(self, value: Any) -> str | None:
         if value is None:
             return None
-        return _cipher(*settings.TIDINGS_ENCRYPTION_KEYS).encrypt(jsontext.encode(value)).decode()
+        return cipher(*settings.TIDINGS_ENCRYPTION_KEYS).encrypt(jsontext.encode(value)).decode()

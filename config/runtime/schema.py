@@ -3,6 +3,7 @@
 import fcntl
 import logging
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,6 +13,8 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from tenants import rekeying
+
 logger = logging.getLogger(__name__)
 ADVISORY_LOCK = int.from_bytes(b"tidings")
 
@@ -19,6 +22,16 @@ ADVISORY_LOCK = int.from_bytes(b"tidings")
 def migrate(verbosity: int = 0) -> None:
     with closing(connection), _one_at_a_time():
         call_command("migrate", interactive=False, verbosity=verbosity)
+    _check_keys()
+
+
+def _check_keys() -> None:
+    """With the wrong keys it would accept events that it can never send."""
+    try:
+        with closing(connection):
+            rekeying.check()
+    except rekeying.WrongKeys as error:
+        sys.exit(f"Tidings cannot start: {error}")
 
 
 @contextmanager
@@ -44,6 +57,7 @@ def wait_until_migrated() -> None:
             logger.warning("Waiting for %s", obstacle)
             reported = obstacle
         time.sleep(0.5)
+    _check_keys()
 
 
 def _obstacle() -> str | None:

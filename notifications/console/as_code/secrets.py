@@ -1,0 +1,40 @@
+"""A file never holds a secret, only the name of the environment variable that does."""
+
+import os
+import re
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from rest_framework import serializers
+
+# So that a file cannot have DATABASE_URL, say, sent to a server of its author's.
+PREFIX = "TIDINGS_SECRET_"
+_REFERENCE = re.compile(rf"\$\{{({PREFIX}\w+)\}}", re.ASCII)
+
+
+def reference(kind: str, key: str, name: str) -> str:
+    spelled = re.sub(r"[^a-z0-9]", "_", key.lower())
+    # `a-b`, `a.b` and `A-b` must not share a variable.
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", key):
+        spelled += "_" + sha256(key.encode()).hexdigest()[:6]
+    return "${" + f"{PREFIX}{kind}_{spelled}__{name}".upper() + "}"
+
+
+def resolve(given: Any, field: Any, *, is_stored: bool, notes: list[str]) -> Any:
+    """The variable's value; or None if it is not set, and the stored secret stays."""
+    if not (found := isinstance(given, str) and _REFERENCE.fullmatch(given)):
+        raise serializers.ValidationError(
+            f"A secret is not written in the file. Name its variable, as ${{{PREFIX}NAME}}."
+        )
+    if not (value := os.environ.get(found[1])):
+        if not is_stored:
+            raise serializers.ValidationError(f"The environment variable {found[1]} is not set.")
+        notes.append(f"{found[1]} is not set, so the stored secret is kept.")
+        return None
+    if isinstance(field, serializers.CharField):
+        return value
+    try:
+        return msgspec.json.decode(value)
+    except msgspec.DecodeError:
+        raise serializers.ValidationError(f"{found[1]} must hold JSON.") from None

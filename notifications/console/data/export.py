@@ -1,0 +1,70 @@
+"""All that is stored about one recipient, as one document."""
+
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.db.models import QuerySet
+
+from notifications.console.data import purge
+from notifications.console.data.traces import Traces, batches
+from notifications.delivery.serializers import DeliveryDetailSerializer
+from notifications.models import Device, Event, Notification, Subscription
+from notifications.recipients.serializers import (
+    DeviceSerializer,
+    RecipientSerializer,
+    SuppressionSerializer,
+)
+
+NOTIFICATION = ("id", "event", "rule", "category", "created_at", "inbox_state", "read_at")
+
+
+def export(traces: Traces, context: dict[str, Any]) -> dict[str, Any]:
+    recipient, notifications = traces.recipient, traces.notifications()
+    topics = Subscription.objects.filter(recipient=recipient.pk).order_by("topic__key")
+    devices = Device.objects.filter(recipient=recipient.pk).order_by("pk")
+    return {
+        "recipient": RecipientSerializer(recipient).data if recipient.pk else None,
+        "preferences": recipient.preferences,
+        "address_preferences": list(traces.address_preferences().values("address", "preferences")),
+        "devices": DeviceSerializer(devices, many=True).data,
+        "topics": list(topics.values_list("topic__key", flat=True)),
+        "suppressions": SuppressionSerializer(traces.suppressions(), many=True).data,
+        "notifications": [row for some in batches(notifications) for row in _notifications(some)],
+        "deliveries": [
+            row for some in batches(notifications) for row in _deliveries(some, context)
+        ],
+        "events": list(_events(traces, traces.events(notifications))),
+        "upload_rows": [
+            {"upload": row.upload_id, "number": row.number, "value": row.value}
+            for row in traces.upload_rows()
+        ],
+    }
+
+
+def _notifications(some: list[tuple[UUID, UUID]]) -> QuerySet[Any, Any]:
+    rows = Notification.objects.filter(pk__in=[pk for pk, _ in some])
+    return rows.order_by("pk").values(*NOTIFICATION)
+
+
+def _deliveries(some: list[tuple[UUID, UUID]], context: dict[str, Any]) -> Any:
+    rows = purge.deliveries_of(some).order_by("pk")
+    rows = rows.prefetch_related("attempts", "receipts", "event")
+    return DeliveryDetailSerializer(rows, many=True, context=context).data
+
+
+def _events(traces: Traces, ids: list[UUID]) -> Iterator[dict[str, Any]]:
+    for some in batches(ids):
+        for event in Event.objects.filter(pk__in=some).order_by("pk").iterator(20):
+            shared = traces.is_shared(event)
+            # A shared event's data may be about the others.
+            withheld = shared or event.sensitive or event.erased
+            files = event.attachments.values_list("filename", flat=True)
+            yield {
+                **{name: getattr(event, name) for name in ("id", "type", "source", "created_at")},
+                "shared": shared,
+                "to": list(filter(traces.is_named_by, event.options.get("to", ()))),
+                "data": None if withheld else msgspec.Raw(event.data),
+                "attachments": [] if withheld else list(files),
+            }

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from notifications.console.as_code.export import export
+from tenants.models import Tenant
+
+
+class Command(BaseCommand):
+    help = "Print a tenant's configuration as YAML, without its secrets."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--channel-configs", action="store_true", help="Include these too.")
+
+    def handle(self, *args: Any, slug: str, channel_configs: bool, **options: Any) -> str:
+        if not (tenant := Tenant.objects.filter(slug=slug).first()):
+            raise CommandError(f"There is no tenant called {slug}.")
+        return export(tenant, channel_configs=channel_configs)
