@@ -8,6 +8,7 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.middleware.security import SecurityMiddleware
+from django.utils.module_loading import import_string
 
 from config import request_log
 
@@ -24,7 +25,8 @@ class LeanHandler(WSGIHandler):
         self._template_response_middleware: list[Any] = []
         self._exception_middleware: list[Any] = []
         view = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
-        self._middleware_chain = SecurityMiddleware(view)
+        hiding = import_string("notifications.recipients.hiding.middleware")
+        self._middleware_chain = SecurityMiddleware(hiding(view))
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")

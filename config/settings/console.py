@@ -14,6 +14,11 @@ TIDINGS_SIDEBAR = [
         "items": [
             {"title": "Dashboard", "icon": "monitoring", "link": "/admin/"},
             {"title": "Search", "icon": "search", "link": "/admin/find/"},
+            {
+                "title": "Dead letters",
+                "icon": "report",
+                "link": "/admin/notifications/delivery/dead/",
+            },
         ]
     },
     _group(
@@ -22,6 +27,7 @@ TIDINGS_SIDEBAR = [
         ("Notifications", "notifications", "notifications.Notification"),
         ("Deliveries", "send", "notifications.Delivery"),
         ("Lanes", "traffic", "notifications.Lane"),
+        ("Bulk jobs", "replay", "notifications.BulkJob"),
     ),
     _group(
         "Set-up",

@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from notifications.console.rollups import FAILED, SENT
 from notifications.console.stats import Interval, Span, due_in
 from notifications.models import Delivery, Lane
-from notifications.states import ENDED
+from notifications.states import ENDED, Status
 from tenants.access import Right
 from tenants.admin import rights
 
@@ -43,11 +43,15 @@ class CreatedFilter(SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if not (value := self.value()):
             return queryset
+        return queryset.filter(**self.as_lookups(value))
+
+    @staticmethod
+    def as_lookups(value: str) -> dict[str, Any]:
         try:
             since, until = map(_first_id, value.split("_"))
         except ValueError as error:
             raise IncorrectLookupParameters from error
-        return queryset.filter(pk__gte=since, pk__lt=until)
+        return {"pk__gte": since, "pk__lt": until}
 
 
 def _first_id(hour: str) -> UUID:
@@ -72,6 +76,14 @@ class OutcomeFilter(SimpleListFilter):
             return queryset
         if value == "due":
             return due_in(rights.within(request, Right.READ, Lane.objects.all()), queryset)
+        return queryset.filter(**self.as_lookups(value))
+
+    @staticmethod
+    def as_lookups(value: str) -> dict[str, Any]:
+        """In a form that a bulk job can store."""
+        if value == "due":
+            now = datetime.now(UTC)
+            return {"status__in": [Status.PENDING], "due_at__lte": now, "lane__due_at__lte": now}
         if not (statuses := {"sent": SENT, "failed": FAILED, "ended": ENDED}.get(value)):
             raise IncorrectLookupParameters
-        return queryset.filter(status__in=statuses)
+        return {"status__in": list(statuses)}

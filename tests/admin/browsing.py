@@ -12,7 +12,7 @@ from tenants.models import Member, Tenant, User
 class Page(HTMLParser):
     def __init__(self, response):
         super().__init__()
-        self.status, self.source = response.status_code, response.content.decode()
+        self.status, self.source = response.status_code, response.getvalue().decode()
         self.url = response.get("Location")
         self.fields, self.names = {}, set()
         self._name, self._textarea = None, False

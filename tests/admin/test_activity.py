@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from notifications.delivery import bulk
 from notifications.models import Delivery, Event, Lane
 from tenants.admin.display import url_of
 from tests.admin.browsing import an_operator, member_of
@@ -78,7 +79,9 @@ def test_a_held_lane_says_why_and_its_deliveries_can_be_cancelled(tenant):
     browser, ids = member_of("acme", "editor"), [row["id"] for row in tenant.deliveries()]
     assert "The config mail is paused." in browser.get(url_of(Lane)).text
     browser.save(url_of(Delivery, ids[0], "cancel"))
-    browser.post(url_of(Delivery), {"action": "cancel_selected", "_selected_action": ids[1]})
+    ticked = {"action": "cancel_selected", "_selected_action": ids[1]}
+    browser.save(browser.post(url_of(Delivery), ticked).url)
+    bulk.run_due()
     assert [row["status"] for row in tenant.deliveries()] == ["cancelled", "cancelled", "pending"]
     browser.save(url_of(Event, events[2], "cancel"))
     assert tenant.deliveries(status="pending") == []

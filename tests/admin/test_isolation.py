@@ -10,8 +10,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from notifications.centre import indexing
+from notifications.delivery import bulk
 from notifications.delivery.serializers import HIDDEN
-from notifications.models import Attempt, Delivery, Event
+from notifications.models import Attempt, BulkJob, Delivery, Event, Preferences
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import url_of
 from tenants.models import ApiKey, Tenant
@@ -50,8 +51,12 @@ def writes_in(queries):
 def post_everywhere(browser, urls):
     selected = list(Delivery.objects.values_list("pk", flat=True))
     data = {"key": "k", "name": "n", "role": "owner", "email": "x@example.com", "post": "yes"}
+    data |= {"tenant": "zebra", "type": "zebra", "sms:channels:": "off", "was:sms:channels:": ""}
+    trial = {"_trial": "send", "send_to": "zebra", "content": "0", "content.0.name": "en"}
     for url in urls:
         browser.post(url, data)
+        if "/template/" in url or "/rule/" in url:
+            assert browser.post(url, trial | {"content.0.value.text": "Hi"}).status != 200, url
     for action in ("replay_selected", "cancel_selected", "delete_selected"):
         for model in models():
             browser.post(url_of(model), {"action": action, "_selected_action": selected})
@@ -104,15 +109,23 @@ def test_an_owner_of_another_tenant_sees_and_changes_nothing(zebra, new_tenant, 
         for field in m._meta.fields
         if field.is_relation
     ]
-    for url in lists:
+    pages = [
+        (Delivery, "dead"),
+        (Preferences, "defaults"),
+        (BulkJob, "replay"),
+        (BulkJob, "cancel"),
+    ]
+    theirs = [url_of(model, page=page, tenant="zebra") for model, page in pages]
+    for url in [*lists, *theirs, url_of(Delivery, page="export", tenant="zebra")]:
         page = browser.get(url)
         assert page.status in (200, 403, 404), url
         # A shared config is offered to a step by its key alone.
         shown = page.text.replace('<option value="zebra-shared">', "").replace("tenant=zebra", "")
         assert "zebra" not in shown, url
     adds = [f"{url_of(m, page='add')}?tenant={t}" for m in models() for t in ("zebra", "*")]
+    adds += [url_of(BulkJob, page=action) for action in ("replay", "cancel")] + theirs
     with CaptureQueriesContext(connection) as queries:
-        post_everywhere(browser, rows + adds)
+        post_everywhere(browser, [*rows, *adds, url_of(Event, page="test")])
     assert writes_in(queries) == []
 
 
@@ -138,6 +151,8 @@ def test_rights_in_one_tenant_do_not_reach_another(zebra, new_tenant):
     assert browser.get(url_of(Delivery, failed[0].pk)).status == 200
     assert browser.post(url_of(Delivery, failed[0].pk, "replay")).status == 403
     browser.post(url_of(Delivery), {"action": "replay_selected", "_selected_action": failed[0].pk})
+    browser.post(url_of(BulkJob, page="replay", ids=failed[0].pk))
+    bulk.run_due()
     assert not Delivery.objects.filter(status="pending").exists()
 
 

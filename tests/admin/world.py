@@ -3,8 +3,10 @@
 from django.contrib import admin
 
 from channels_app.models import ChannelConfig, WhatsAppApproval, WhatsAppPoll, WhatsAppTemplate
+from notifications.delivery import bulk
 from notifications.models import Allowance, Delivery, Receipt
 from tenants.admin.display import url_of
+from tenants.writes import Author
 from tests.notifications.uploads import steps as uploads
 
 SECRET = "marker-secret-9f3c"
@@ -40,6 +42,7 @@ def fill(tenant, word):
     config = ChannelConfig.objects.get(key=chat["key"])
     delivery = Delivery.objects.filter(tenant=config.tenant).first()
     Receipt.objects.create(config=config, delivery=delivery, fingerprint=word, status="delivered")
+    bulk.start(Author(word, config.tenant_id), "cancel", {"recipient": f"no-{word}"})
     Allowance.objects.get_or_create(config=config)
     WhatsAppPoll.objects.get_or_create(config=config)
     WhatsAppApproval.objects.update_or_create(
