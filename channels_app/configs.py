@@ -79,9 +79,11 @@ class Configs:
 
     def __init__(self, configs: Iterable[Config]) -> None:
         self.by_id = {config.id: config for config in configs}
+        # Nobody may change what this returns.
+        self.for_message = lru_cache(64)(self._for_message)
         self.subscribers = [config for config in self.by_id.values() if config.status_events]
 
-    def for_message(self, channel: str, source: str, app: str, named: str = "") -> list[Config]:
+    def _for_message(self, channel: str, source: str, app: str, named: str = "") -> list[Config]:
         """A message's alternatives, best first; or, for webhook and chat, its destinations."""
         found = [
             config

@@ -12,7 +12,6 @@ from channels_app.providers.registry import providers
 from channels_app.retry import RetryPolicy
 from tenants.api.fields import WEEK, KeyField, RateLimitSerializer
 from tenants.api.serializers import Configuration, Shared, Strict, Whole
-from tenants.models.tenants import new_version
 
 # Settings that decide where the secrets are sent.
 DIALLED = ("host", "url", "base_url", "token_url", "path", "headers", "body")
@@ -108,7 +107,7 @@ class ChannelConfigSerializer(Configuration):
 
     def update(self, instance: ChannelConfig, validated_data: Any) -> Any:
         if "settings" in validated_data:
-            validated_data |= {"revision": new_version(), "problem": "", "problem_at": None}
+            validated_data |= {"revision": instance.revision + 1, "problem": "", "problem_at": None}
         return super().update(instance, validated_data)
 
     def to_representation(self, instance: ChannelConfig) -> dict[str, Any]:

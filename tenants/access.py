@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Flag, auto
 
-from django.db import connection
-
 from tenants import tokens
+from tenants.database import execute
 from tenants.models import Member, Role, Scope
 from tenants.models.keys import KEY_PREFIX, digest_of
 from tenants.tokens import Kind
@@ -57,12 +56,9 @@ def find_tenant(slug: str) -> TenantRef | None:
 
 
 def _tenant_where(column: str, value: str | int) -> TenantRef | None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT id, slug, version, suspended FROM tenants_tenant WHERE {column} = %s", [value]
-        )
-        row = cursor.fetchone()
-    return TenantRef(*row) if row else None
+    sql = f"SELECT id, slug, version, suspended FROM tenants_tenant WHERE {column} = %s"
+    rows, _ = execute(sql, [value], prepare=True)
+    return TenantRef(*rows[0]) if rows else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,17 +116,16 @@ def find_caller(token: str) -> Caller | None:
 
 def _key_holder(token: str) -> Caller | None:
     """Read on every request, so that revoking a key works at once; hence no ORM."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT k.prefix, k.scope, t.id, t.slug, t.version, t.suspended FROM tenants_apikey k"
-            " LEFT JOIN tenants_tenant t ON t.id = k.tenant_id"
-            " WHERE k.digest = %s AND k.revoked_at IS NULL",
-            [digest_of(token)],
-        )
-        row = cursor.fetchone()
-    if row is None:
+    rows, _ = execute(
+        "SELECT k.prefix, k.scope, t.id, t.slug, t.version, t.suspended FROM tenants_apikey k"
+        " LEFT JOIN tenants_tenant t ON t.id = k.tenant_id"
+        " WHERE k.digest = %s AND k.revoked_at IS NULL",
+        [digest_of(token)],
+        prepare=True,
+    )
+    if not rows:
         return None
-    prefix, scope, *tenant = row
+    prefix, scope, *tenant = rows[0]
     if tenant[0] is not None:
         return Caller(f"key {prefix}", token, SCOPE_RIGHTS[scope], TenantRef(*tenant))
     rights = OPERATOR if scope == Scope.MANAGE else SCOPE_RIGHTS[scope]

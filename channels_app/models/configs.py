@@ -26,7 +26,7 @@ class ChannelConfig(Shareable):
     status_events = models.JSONField(
         default=list, blank=True, help_text="Which status events this webhook is sent."
     )
-    # Changes with the settings, so that kept connections and tokens are dropped.
+    # Grows with each change of settings, so that kept connections and tokens are dropped.
     revision = models.BigIntegerField(default=new_version, editable=False)
     callback_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     # What the provider last said was wrong with the credentials, account or sender.

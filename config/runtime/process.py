@@ -96,3 +96,5 @@ def _tune() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     # What start-up made lives for ever; the collector need not walk it again.
     gc.freeze()
+    # A batch makes thousands of short-lived objects, which reference counts free anyway.
+    gc.set_threshold(20_000)

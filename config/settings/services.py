@@ -46,7 +46,7 @@ else:
     if not REDIS_URL.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     _database = env.db_url("DATABASE_URL")
-    _database["CONN_HEALTH_CHECKS"] = True
+    _database |= {"ENGINE": "config.postgres", "CONN_HEALTH_CHECKS": True}
     # A server that vanishes without a word must give an error, not hold a thread for hours.
     _database["OPTIONS"] = {
         "connect_timeout": 3,
@@ -54,6 +54,8 @@ else:
         "keepalives_interval": 5,
         "keepalives_count": 3,
         "tcp_user_timeout": 25_000,
+        # Lets the hot path prepare its statements. The ORM never does.
+        "prepare_threshold": 5,
         **_database.get("OPTIONS", {}),
     }
     _cache = {

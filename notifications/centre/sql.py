@@ -144,9 +144,11 @@ def reading() -> Iterator[None]:
         finally:
             run("RELEASE reading")
         return
-    level = "" if connection.in_atomic_block else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
+    is_outermost = not connection.in_atomic_block
     with transaction.atomic():
-        run(f"{level} SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+        if is_outermost:
+            run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        run("SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)")
         yield
 
 

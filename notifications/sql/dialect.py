@@ -16,6 +16,8 @@ import msgspec
 from django.db import connection, transaction
 from django.db.models import Model
 
+from tenants.database import execute
+
 R = TypeVar("R", bound=msgspec.Struct)
 
 POSTGRES = connection.vendor == "postgresql"
@@ -49,7 +51,7 @@ def writing(*, atomic: bool = True) -> Iterator[None]:
 def working() -> Iterator[datetime]:
     """A transaction over the queue, with the time on the database's clock."""
     with writing():
-        yield run(_BEGIN)[0][0] if POSTGRES else datetime.now(UTC)
+        yield run(_BEGIN, prepare=True)[0][0] if POSTGRES else datetime.now(UTC)
 
 
 def lock_free_of(alias: str) -> str:
@@ -63,16 +65,15 @@ def among(column: str, parameter: str) -> str:
     return f"{column} IN (SELECT value FROM json_each(%({parameter})s))"
 
 
+@cache
 def columns(row: type[msgspec.Struct], alias: str = "") -> str:
     return ", ".join(f'{alias}"{name}"' for name in row.__struct_fields__)
 
 
-def run(sql: str, **params: Any) -> list[Any]:
-    if not POSTGRES:
-        params = {name: _to_sqlite(value) for name, value in params.items()}
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params or None)
-        return cursor.fetchall() if cursor.description else []
+def run(sql: str, *, prepare: bool = False, **params: Any) -> list[Any]:
+    """Within `working`, a query that finds its rows by one index may be prepared."""
+    spell = _to_postgres if POSTGRES else _to_sqlite
+    return execute(sql, {k: spell(v) for k, v in params.items()} or None, prepare=prepare)[0]
 
 
 def fetch(row: type[R], sql: str, **params: Any) -> list[R]:
@@ -112,10 +113,12 @@ def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "
         source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
     else:
         source = f"VALUES ({', '.join(['%s'] * len(rows[0].__struct_fields__))})"
-    return _write(f"INSERT INTO {table} AS old ({names}) {source} {conflict}", rows)
+    return _write(f"INSERT INTO {table} AS old ({names}) {source} {conflict}", rows, prepare=True)
 
 
-def update(model: type[Model], rows: Sequence[msgspec.Struct], also: str = "") -> None:
+def update(
+    model: type[Model], rows: Sequence[msgspec.Struct], also: str = "", prepare: bool = False
+) -> None:
     """Update each row, found by its first field. `also` holds further assignments."""
     if not rows:
         return
@@ -129,19 +132,24 @@ def update(model: type[Model], rows: Sequence[msgspec.Struct], also: str = "") -
     _write(
         f"UPDATE {table} AS old SET {changes} FROM {source} AS new WHERE old.{key} = new.{key}",
         rows,
+        prepare,
     )
 
 
-def _write(sql: str, rows: Sequence[msgspec.Struct]) -> int:
+def _write(sql: str, rows: Sequence[msgspec.Struct], prepare: bool = False) -> int:
+    if POSTGRES:
+        return execute(sql, [msgspec.json.encode(rows).decode()], prepare=prepare)[1]
     with connection.cursor() as cursor:
-        if POSTGRES:
-            cursor.execute(sql, [msgspec.json.encode(rows).decode()])
-        else:
-            cursor.executemany(
-                sql, [list(map(_to_sqlite, msgspec.structs.astuple(r))) for r in rows]
-            )
+        cursor.executemany(sql, [list(map(_to_sqlite, msgspec.structs.astuple(r))) for r in rows])
         written: int = cursor.rowcount
     return written
+
+
+def _to_postgres(value: Any) -> Any:
+    """A list of ids as an array literal: psycopg would walk it in Python."""
+    if type(value) is list and value and type(value[0]) in (UUID, int):
+        return "{" + msgspec.json.encode(value)[1:-1].decode() + "}"
+    return value
 
 
 def _to_sqlite(value: Any) -> Any:

@@ -59,6 +59,7 @@ def tenants_with_unrouted(after: int, limit: int) -> list[int]:
             SELECT ({first.format("%(after)s")})
             UNION ALL SELECT ({first.format("waiting.id")}) FROM waiting WHERE id IS NOT NULL
         ) SELECT id FROM waiting WHERE id IS NOT NULL LIMIT %(limit)s""",
+        prepare=True,
         after=after,
         limit=limit,
     )

@@ -57,10 +57,9 @@ class Grants(Struct):
     grants: str = "[]"
 
 
-_LIVE = f"""FROM notifications_lane l JOIN tenants_tenant t ON t.id = l.tenant_id
+_LIVE = """FROM notifications_lane l JOIN tenants_tenant t ON t.id = l.tenant_id
     LEFT JOIN channels_app_channelconfig c ON c.id = l.config_id AND c.active
-    WHERE l.due_at IS NOT NULL AND NOT t.suspended AND NOT COALESCE(c.paused, false)
-    AND NOT {caps.HOLDS_LANE}"""
+    WHERE l.due_at IS NOT NULL AND NOT t.suspended AND NOT COALESCE(c.paused, false)"""
 _HAS_ROOM = "(c.id IS NULL OR l.in_flight < c.max_in_flight)"
 _OPENS_AT = f"""CASE WHEN l.version = t.version
     THEN {GREATEST}(l.due_at, l.held_until, l.limited_until) ELSE l.due_at END"""
@@ -80,23 +79,27 @@ _EARLIEST = "(SELECT MIN(due_at) FROM ({}) AS firsts)".format(
 def lock_due(channel: str, now: datetime, limit: int) -> list[DueLane]:
     """Lanes that can start something now, those that have waited longest first."""
     sql = f"""SELECT {columns(LaneState, "l.")}, l.tenant_id, l.config_id, t.version {_LIVE}
-        AND l.channel = %(channel)s AND {_DUE}
+        AND l.channel = %(channel)s AND {_DUE} {caps.unheld(channel)}
         ORDER BY l.turn_at LIMIT %(limit)s {dialect.lock_free_of("l")}"""
-    return fetch(DueLane, sql, channel=channel, now=now, limit=limit)
+    return fetch(DueLane, sql, prepare=True, channel=channel, now=now, limit=limit)
 
 
 def next_opening(channel: str, now: datetime) -> datetime | None:
-    sql = f"SELECT MIN({_OPENS_AT}) {_LIVE} AND l.channel = %(channel)s AND {_HAS_ROOM}"
-    return fetch(Moment, sql, channel=channel, now=now)[0].at
+    sql = f"""SELECT MIN({_OPENS_AT}) {_LIVE}
+        AND l.channel = %(channel)s AND {_HAS_ROOM} {caps.unheld(channel)}"""
+    return fetch(Moment, sql, prepare=True, channel=channel, now=now)[0].at
 
 
 def channels_due(by: datetime) -> list[str]:
-    return [channel for (channel,) in run(f"SELECT DISTINCT l.channel {_LIVE} AND {_DUE}", now=by)]
+    sql = f"SELECT DISTINCT l.channel {_LIVE} AND {_DUE} {caps.UNHELD}"
+    return [channel for (channel,) in run(sql, now=by)]
 
 
 def end_turn(lanes: list[LaneState]) -> None:
     """Save lanes that this transaction has locked, and find when each is next due."""
-    dialect.update(Lane, lanes, "due_at = " + _EARLIEST.format(bound="AND due_at >= old.due_at"))
+    dialect.update(
+        Lane, lanes, "due_at = " + _EARLIEST.format(bound="AND due_at >= old.due_at"), prepare=True
+    )
 
 
 def touch(touches: Iterable[Touch]) -> None:
