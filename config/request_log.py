@@ -28,9 +28,9 @@ def id_for(given: str) -> str:
 
 
 def serve(
-    handler: Callable[..., Iterable[bytes]], environ: dict[str, Any], start_response: Any
+    handler: Callable[..., Iterable[bytes]], meta: dict[str, Any], start_response: Any
 ) -> Iterable[bytes]:
-    began, own_id, status = time.monotonic(), id_for(environ.get("HTTP_X_REQUEST_ID", "")), 0
+    began, own_id, status = time.monotonic(), id_for(meta.get("HTTP_X_REQUEST_ID", "")), 0
 
     def start(line: str, headers: list[tuple[str, str]]) -> Any:
         nonlocal status
@@ -39,10 +39,10 @@ def serve(
 
     token = request_id.set(own_id)
     try:
-        response = handler(environ, start)
+        response = handler(meta, start)
         if status >= 400 or logger.isEnabledFor(logging.DEBUG):
             code, seconds = getattr(response, "problem_code", ""), time.monotonic() - began
-            _log(environ["REQUEST_METHOD"], environ["PATH_INFO"], status, code, round(seconds, 4))
+            _log(meta["REQUEST_METHOD"], meta["PATH_INFO"], status, code, round(seconds, 4))
         return response
     finally:
         request_id.reset(token)

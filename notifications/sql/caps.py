@@ -11,14 +11,21 @@ from notifications.sql import dialect
 from notifications.sql.dialect import LOCK, among, columns, fetch
 from notifications.states import Priority
 
-# Whether lane `l` of tenant `t` is held: its count is full, and it has nothing due that may use
-# the reserve. A tenant with no cap has no count.
-HOLDS_LANE = f"""EXISTS (SELECT 1 FROM notifications_dailycount n
+# Leaves out lane `l` of tenant `t` if its count is full, and it has nothing due that may use the
+# reserve. A tenant with no cap has no count.
+UNHELD = f"""AND NOT EXISTS (SELECT 1 FROM notifications_dailycount n
     WHERE n.tenant_id = l.tenant_id AND n.channel = l.channel AND n.version = t.version
     AND n.used >= n.ordinary_cap AND n.until > %(now)s
     AND (n.used >= n.cap OR (SELECT due_at FROM notifications_delivery
         WHERE status = 'pending' AND priority = {Priority.URGENT.value} AND lane_id = l.key
         AND due_at <= %(now)s ORDER BY due_at LIMIT 1) IS NULL))"""
+# The channels on which this process has met a cap.
+_met: set[str] = set()
+
+
+def unheld(channel: str) -> str:
+    """UNHELD costs planning time, and only spares empty turns: `Count.take` keeps the cap."""
+    return UNHELD if channel in _met else ""
 
 
 class NewCount(Struct):
@@ -53,6 +60,7 @@ class Count(Struct):
 
 
 def lock(channel: str, tenant_ids: Iterable[int]) -> dict[int, Count]:
+    _met.add(channel)
     ids = sorted(tenant_ids)
     dialect.insert(DailyCount, [NewCount(each, channel) for each in ids], "ON CONFLICT DO NOTHING")
     sql = f"""SELECT {columns(Count)} FROM notifications_dailycount
