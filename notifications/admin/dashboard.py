@@ -20,6 +20,9 @@ from tenants.admin.display import Panel, badge, link, shown, table, url_of
 
 MOST_ROWS = 8
 MOST_LANES = 200
+# From these on, a number is shown in red.
+HIGH_FAILURE_RATE = 0.05
+LONG_WAIT_SECONDS = 60
 UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 
 
@@ -56,10 +59,11 @@ class Figures:
         total, sent = self.stats.total, self.url(outcome="sent")
         delivered = f"{total.statuses['delivered']:,} confirmed delivered"
         rate = f"{_percent(total.failure_rate)} of those tried" if total.failed else "None"
+        is_high = (total.failure_rate or 0) >= HIGH_FAILURE_RATE
         half = f"95% of sends; half {_within(total, 0.5)}" if total.sent else "Nothing was sent"
         return [
             _tile("Sent", f"{total.sent:,}", delivered, sent),
-            _tile("Failed", f"{total.failed:,}", rate, self.url(outcome="failed"), total.failed),
+            _tile("Failed", f"{total.failed:,}", rate, self.url(outcome="failed"), is_high),
             _tile("Time to send", _within(total, 0.95), half, sent),
         ]
 
@@ -122,7 +126,7 @@ def _backlog(scope: Scope) -> dict[str, Any]:
     age = backlog.oldest_seconds
     note = "Nothing is waiting" if age is None else f"The oldest has waited {_duration(age)}"
     count, url = f"{backlog.count:,}{'+' * backlog.is_more}", scope.url(Delivery, outcome="due")
-    return _tile("Backlog now", count, note, url, age and age > 60)
+    return _tile("Backlog now", count, note, url, age and age >= LONG_WAIT_SECONDS)
 
 
 def _trouble(scope: Scope) -> Panel | None:

@@ -17,7 +17,6 @@ from notifications.models import Event, Notification
 from notifications.states import OPEN, EventStatus
 from tenants.access import Right
 from tenants.admin import rights
-from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import Panel, badge, facts, table, url_of
 from tenants.admin.operations import Operation
 
@@ -112,7 +111,8 @@ class EventAdmin(timelines.WithTimeline):
 
 
 @admin.register(Notification)
-class NotificationAdmin(ScopedAdmin):
+class NotificationAdmin(timelines.WithTimeline):
+    stories = staticmethod(timelines.of_notification)
     list_display = ("to", "owner", "rule", "category", "created")
     exact_search = True
     search_fields = ("id", "event")

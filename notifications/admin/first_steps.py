@@ -10,6 +10,14 @@ from tenants.admin import rights
 from tenants.admin.display import url_of
 from tenants.models import Tenant
 
+# Each with the admin page where it is taken.
+STEPS = (
+    ("Add a channel config", "Your account at a provider.", ChannelConfig, "add"),
+    ("Write a template", "The words of a message.", Template, "add"),
+    ("Add a rule", "Which events matter, and to whom.", Rule, "add"),
+    ("Send an event", "Try one here, or post one to the API.", Event, "test"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -30,22 +38,10 @@ def first_steps(scope: Scope) -> list[Step]:
     has_rule = scope.rows(Rule).exists()
     if has_event and (has_config or has_rule):
         return []
+    # A rule needs no template.
+    taken = (has_config, has_rule or Template.serving(tenant.pk).exists(), has_rule, has_event)
     may_edit = rights.may(scope.request, Right.EDIT, tenant.pk)
     return [
-        *(
-            Step(
-                title, why, url_of(model, page="add", tenant=tenant.slug) if may_edit else "", done
-            )
-            for title, why, model, done in (
-                ("Add a channel config", "Your account at a provider.", ChannelConfig, has_config),
-                (
-                    "Write a template",
-                    "The words of a message.",
-                    Template,
-                    has_rule or Template.serving(tenant.pk).exists(),
-                ),
-                ("Add a rule", "Which events matter, and to whom.", Rule, has_rule),
-            )
-        ),
-        Step("Send an event", "Post one to the API with your key.", "/api/docs", has_event),
+        Step(title, why, url_of(model, page=page, tenant=tenant.slug) if may_edit else "", done)
+        for (title, why, model, page), done in zip(STEPS, taken, strict=True)
     ]

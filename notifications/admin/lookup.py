@@ -49,7 +49,7 @@ def _as_id(text: str) -> UUID | None:
 def _page_of_id(scope: Scope, query: str) -> str | None:
     if not (pk := _as_id(query)):
         return None
-    for model, page in ((Event, "timeline"), (Delivery, "change"), (Notification, "change")):
+    for model, page in ((Event, "timeline"), (Delivery, "change"), (Notification, "timeline")):
         if scope.rows(model).filter(pk=pk).exists():
             return url_of(model, pk, page)
     return None
@@ -103,7 +103,7 @@ def _messages(scope: Scope, query: str, before: UUID | None) -> Panel:
     slugs = {tenant.pk: tenant.slug for tenant in scope.tenants}
     rows = [
         (
-            link(url_of(Event, about["event"], "timeline"), about["title"][:80] or about["type"]),
+            _timeline(page[about["id"]], about["title"][:80] or about["type"]),
             slugs[page[about["id"]].tenant_id],
             about["recipient"] or about["metadata"]["addresses"][:3],
             [_state(delivery) for delivery in about["deliveries"][:5]],

@@ -131,7 +131,7 @@ def _way(delivery: Any) -> Way:
     event = delivery.event
     moments = [
         Moment(
-            f"Attempt {attempt.number}: {attempt.outcome.replace('_', ' ')}",
+            f"Attempt {attempt.number}: {_outcome(attempt)}",
             f"Through {attempt.config or attempt.provider or 'no config'}, "
             f"in {attempt.seconds:.2f} s. {attempt.detail}",
             attempt.started_at,
@@ -142,7 +142,7 @@ def _way(delivery: Any) -> Way:
     moments += [
         Moment(
             f"Receipt: {receipt.status}",
-            "" if event.sensitive else receipt.detail,
+            "" if event.sensitive or receipt.detail == receipt.status else receipt.detail,
             receipt.created_at,
             TONES.get(receipt.status, ""),
         )
@@ -156,6 +156,10 @@ def _way(delivery: Any) -> Way:
     heading = link(url_of(Delivery, delivery.pk), str(delivery)[:100])
     last = [*_standing(delivery), *_message(delivery)]
     return Way(heading, badge(delivery.status), [created, *moments, *last])
+
+
+def _outcome(attempt: Attempt) -> str:
+    return attempt.outcome.replace("_", " ") + " failure" * (attempt.outcome == "temporary")
 
 
 def _standing(delivery: Any) -> Iterator[Moment]:

@@ -1,4 +1,4 @@
-"""The timeline pages of an event and of a recipient."""
+"""The timeline pages of an event, a notification and a recipient."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,7 @@ from django.urls import path
 
 from notifications.admin.timeline import Story, rules_for, story_of, with_history
 from notifications.delivery import control
-from notifications.models import Delivery, DigestEntry, Event, Recipient
+from notifications.models import Delivery, DigestEntry, Event, Notification, Recipient
 from tenants import jsontext
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import link, url_of
@@ -59,6 +59,17 @@ def of_event(event: Event, before: UUID | None) -> tuple[list[Story], UUID | Non
     is_cut = older or len(found) == MOST_DELIVERIES
     more = link(url_of(Delivery, event=event.pk), "All its deliveries") if is_cut else ""
     return [story_of(event, found, rules_for(event.tenant_id), more)], older
+
+
+def of_notification(notification: Notification, _: UUID | None) -> tuple[list[Story], None]:
+    """One person's part of an event, which may have reached a million."""
+    event = notification.event
+    own = event.deliveries.filter(notification=notification).values_list("pk", flat=True)
+    joined = event.digest_entries.filter(notification=notification)
+    ids = [*own[:MOST_DELIVERIES], *joined.values_list("delivery", flat=True)]
+    found = list(with_history(Delivery.objects.filter(pk__in=ids).order_by("pk")))
+    more = link(url_of(Event, event.pk, "timeline"), "The whole event's timeline")
+    return [story_of(event, found, rules_for(event.tenant_id), more)], None
 
 
 def of_recipient(person: Recipient, before: UUID | None) -> tuple[list[Story], UUID | None]:

@@ -17,7 +17,8 @@ from tenants.admin.rights import tenants_with
 
 CURSOR = "before"
 MOST_COUNTED = 1000
-MOST_SKIMMED = 20_000
+# How many rows an unindexed filter reads: a few, and if those do not fill the page, more.
+STRETCHES = (1000, 20_000)
 
 
 class BoundedPaginator(Paginator):  # type: ignore[type-arg]
@@ -47,9 +48,12 @@ class CursorList(ChangeList):
             bounds = {"pk__lt": self.opts.pk.to_python(cursor)} if cursor else {}
         except ValidationError as error:
             raise IncorrectLookupParameters from error
-        if floor := self._floor(request, bounds):
-            bounds["pk__gte"] = floor
-        found = list(self.queryset.filter(**bounds)[: size + 1])
+        rows = self.queryset.filter(**bounds)
+        for stretch in STRETCHES:
+            floor = self._floor(request, bounds, stretch)
+            found = list((rows.filter(pk__gte=floor) if floor else rows)[: size + 1])
+            if found[size:] or not floor:
+                break
         self.result_list = found[:size]
         self.result_count = self.full_result_count = len(self.result_list)
         self.paginator = Paginator(self.result_list, size)
@@ -58,9 +62,9 @@ class CursorList(ChangeList):
         self.newest_url = self.get_query_string() if cursor else ""
         older = found[size - 1].pk if found[size:] else floor
         self.older_url = self.get_query_string({CURSOR: older}) if older else ""
-        self.skimmed = MOST_SKIMMED if floor and not found[size:] else 0
+        self.skimmed = stretch if floor and not found[size:] else 0
 
-    def _floor(self, request: HttpRequest, bounds: dict[str, Any]) -> Any:
+    def _floor(self, request: HttpRequest, bounds: dict[str, Any], stretch: int) -> Any:
         """The oldest row to read, where a filter that matches little would read them all."""
         wider, unindexed = copy(self), self.model_admin.unindexed
         wider.filter_params = {
@@ -71,7 +75,7 @@ class CursorList(ChangeList):
         if wider.filter_params == self.filter_params:
             return None
         ids = wider.get_queryset(request).filter(**bounds).values_list("pk", flat=True)
-        last = list(ids[MOST_SKIMMED - 1 : MOST_SKIMMED + 1])
+        last = list(ids[stretch - 1 : stretch + 1])
         return last[0] if last[1:] else None
 
 

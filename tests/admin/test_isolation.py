@@ -15,7 +15,7 @@ from notifications.delivery.serializers import HIDDEN
 from notifications.models import Attempt, BulkJob, Delivery, Event, Preferences
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import url_of
-from tenants.models import ApiKey, Tenant
+from tenants.models import ApiKey, Member, Tenant, User
 from tests.admin.browsing import an_operator, join, member_of
 from tests.admin.world import CODE, SECRET, fill, list_urls, row_urls
 
@@ -55,7 +55,7 @@ def post_everywhere(browser, urls):
     trial = {"_trial": "send", "send_to": "zebra", "content": "0", "content.0.name": "en"}
     for url in urls:
         browser.post(url, data)
-        if "/template/" in url or "/rule/" in url:
+        if re.search(r"/(template|rule)/(add|\d+/change)/", url):
             assert browser.post(url, trial | {"content.0.value.text": "Hi"}).status != 200, url
     for action in ("replay_selected", "cancel_selected", "delete_selected"):
         for model in models():
@@ -193,3 +193,12 @@ def test_only_operators_see_a_shared_configs_exchange(tenant):
     page = member_of("acme", "owner").get(url)
     assert HIDDEN in page.text and "the-exchange" not in page.text
     assert "the-exchange" in an_operator().get(url).text
+
+
+def test_an_invited_member_looks_the_same_whether_or_not_they_have_an_account(tenant):
+    User.objects.create_user("known@example.com", "a long pass phrase", name="Their Name")
+    owner = member_of("acme", "owner")
+    for email in ("known@example.com", "new@example.com"):
+        page = owner.get(owner.save(url_of(Member, page="add"), {"email": email}))
+        assert re.findall(r"t-badge[^>]*>(\w+)", page.source) == ["invited"]
+        assert "Invite again" in page.text and "Their Name" not in page.text

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from notifications.models import Delivery, Event, Recipient
+from notifications.models import Delivery, Event, Notification, Recipient
 from tenants.admin import lists
 from tenants.admin.display import url_of
 from tests.admin.browsing import an_operator, member_of
@@ -102,8 +102,10 @@ def test_one_box_finds_people_messages_and_ids(shop):
         assert url_of(Recipient, Recipient.objects.get().pk, "timeline") in (
             browser.get(find(query)).source
         )
+    theirs = url_of(Notification, Notification.objects.get().pk, "timeline")
     for query in ("parcel 77", "ada@example.com"):
-        assert timeline in browser.get(find(query)).source
+        assert theirs in browser.get(find(query)).source
+    assert "Parcel 77" in browser.get(theirs).text and timeline in browser.get(theirs).source
     page = browser.get(find('"><b>\0', before="x"))
     assert "None matches" in page.text and '"><b>' not in page.source
 
@@ -148,7 +150,7 @@ def test_timelines_page_through_everything_once(shop):
 
 
 def test_an_unindexed_filter_reads_a_stretch_at_a_time_and_misses_nothing(shop, monkeypatch):
-    monkeypatch.setattr(lists, "MOST_SKIMMED", 2)
+    monkeypatch.setattr(lists, "STRETCHES", (1, 2))
     for channel in ("in_app", "email", "email", "in_app", "email", "email", "email"):
         shop.send(channel, [ADA])
         shop.settle()
