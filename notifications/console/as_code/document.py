@@ -88,7 +88,8 @@ def _at(node: yaml.Node, message: str) -> Invalid:
 
 
 def _scalar(node: yaml.ScalarNode) -> Any:
-    text, end = node.value, node.end_mark
+    text = node.value
+    end: Any = node.end_mark
     if node.style:
         return text
     if text and text in WORDS:
@@ -130,6 +131,9 @@ def _explained(error: yaml.MarkedYAMLError) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "'\\t'" in str(error.problem):
         return f"line {line}: YAML takes no tab here. Use spaces."
+    text = (error.problem_mark.buffer or "") if error.problem_mark else ""
+    if (at := text.find(":\xa0")) >= 0 and (its_line := text.count("\n", 0, at) + 1) <= line:
+        return f"line {its_line}: A no-break space follows the colon. Use a plain one."
     began = f" (from line {error.context_mark.line + 1})" if error.context_mark else ""
     context = f"{error.context}{began}: " if error.context else ""
     return f"line {line}: This is not valid YAML: {context}{error.problem}. {_QUOTE}"

@@ -1,14 +1,16 @@
 """Erases one recipient. Their own row goes late, so an erasure that breaks off can be repeated."""
 
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 
 from notifications.console.data import payloads, purge
 from notifications.console.data.traces import Traces, batches
-from notifications.delivery import control
+from notifications.delivery import bulk, control
 from notifications.models import (
+    BulkJob,
     Delivery,
     Device,
     Erasure,
@@ -45,6 +47,7 @@ def erase(traces: Traces, author: writes.Author) -> Erased:
         traces.suppressions().update(detail="")
         Subscription.objects.filter(recipient=traces.recipient.pk).delete()
         UploadRow.objects.filter(pk__in=[row.pk for row in traces.upload_rows()]).delete()
+    _leave_bulk_jobs(traces, author)
     listing = _leave_events(traces)
     cancelled = control.cancel(Delivery.objects.filter(tenant=tenant_id, recipient=traces.key))
     count, events = _delete_history(traces)
@@ -67,9 +70,20 @@ def erase(traces: Traces, author: writes.Author) -> Erased:
     )
 
 
+def _leave_bulk_jobs(traces: Traces, author: writes.Author) -> None:
+    """A bulk replay or cancel remembers whom it was narrowed to."""
+    job: Any
+    for job in BulkJob.objects.filter(traces.quoting("filters"), tenant=traces.tenant_id):
+        named = {str(job.filters.get(name, "")).strip() for name in ("q", "recipient", "address")}
+        if named & {traces.key, *traces.addresses}:
+            bulk.stop(job, author)
+            BulkJob.objects.filter(pk=job.pk).update(filters={"recipient": ERASED})
+
+
 def _leave_events(traces: Traces) -> set[UUID]:
     """Take them out of events' `to` and `exclude`, under the lock that a router takes."""
     queued = set()
+    options: Any
     for event_id in list(traces.events_quoting().values_list("pk", flat=True)):
         event = Event.objects.filter(pk=event_id)
         with dialect.writing():

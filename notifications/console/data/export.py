@@ -55,6 +55,7 @@ def _deliveries(some: list[tuple[UUID, UUID]], context: dict[str, Any]) -> Any:
 
 
 def _events(traces: Traces, ids: list[UUID]) -> Iterator[dict[str, Any]]:
+    event: Any
     for some in batches(ids):
         for event in Event.objects.filter(pk__in=some).order_by("pk").iterator(20):
             shared = traces.is_shared(event)

@@ -1,5 +1,6 @@
 """Erases the data of events that named an erased person, once nothing of them is pending."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -35,7 +36,7 @@ def erase_finished(events: QuerySet[Event]) -> int:
 def _erase(event_id: UUID) -> bool:
     event = Event.objects.filter(pk=event_id)
     with dialect.working():
-        found = purge.finished(event).select_for_update().only("decisions").first()
+        found: Any = purge.finished(event).select_for_update().only("decisions").first()
         if found is None:
             return False
         decisions = [decision | {"detail": ""} for decision in found.decisions]

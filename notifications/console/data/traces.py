@@ -72,22 +72,23 @@ class Traces:
         rows = Notification.objects.filter(self.theirs, tenant=self.tenant_id)
         return sorted(rows.values_list("pk", "event"))
 
-    def _quoting(self, field: str) -> Q:
+    def quoting(self, field: str) -> Q:
         """Narrows a search of JSON text; what it finds must still be read."""
         texts = map(jsontext.dumps, [self.key, *self.addresses])
         return reduce(or_, (Q(**{f"{field}__icontains": text}) for text in texts))
 
     def events_quoting(self) -> QuerySet[Event]:
-        return Event.objects.filter(self._quoting("options"), tenant=self.tenant_id)
+        return Event.objects.filter(self.quoting("options"), tenant=self.tenant_id)
 
     def events(self, notifications: list[tuple[UUID, UUID]]) -> list[UUID]:
         """Those that led to these notifications, list them in `to`, or report on a delivery."""
         ids = {event for _, event in notifications}
+        options: Any
         for pk, options in self.events_quoting().values_list("pk", "options").iterator():
             if any(map(self.is_named_by, options.get("to", ()))):
                 ids.add(pk)
         reports = Event.objects.filter(
-            self._quoting("data"), tenant=self.tenant_id, entrance=Entrance.STATUS
+            self.quoting("data"), tenant=self.tenant_id, entrance=Entrance.STATUS
         )
         for pk, text in reports.values_list("pk", "data").iterator():
             data = jsontext.loads(text)
@@ -95,7 +96,7 @@ class Traces:
                 ids.add(pk)
         return sorted(ids)
 
-    def is_shared(self, event: Event) -> bool:
+    def is_shared(self, event: Any) -> bool:
         """Whether it concerns another person too. Webhook and chat destinations are nobody."""
         others = event.notifications.exclude(audience="").exclude(self.theirs)
         return not all(map(self.is_named_by, event.options.get("to", ()))) or others.exists()
@@ -103,7 +104,7 @@ class Traces:
     def upload_rows(self) -> list[UploadRow]:
         """Rows of uploaded files that are not yet used, or could not be."""
         rows = UploadRow.objects.filter(
-            Q(key=self.key) | self._quoting("value"), upload__tenant=self.tenant_id
+            Q(key=self.key) | self.quoting("value"), upload__tenant=self.tenant_id
         )
         return [
             row

@@ -178,6 +178,7 @@ FAULTS = [
     ("rules:\n\t- key: a", "line 2: YAML takes no tab"),
     ("tenant:\n  name: a\n  name: b", "line 3: name is given twice"),
     ("topics:\n- key: a\n- key: a", "line 3: topics[1].key: a is given twice"),
+    ("tenant:\n  name:\xa0a\n  locale: en", "line 2: A no-break space"),
     ("topics: []\nrule: []", "line 2: rule: Unknown section"),
     ("rules:", "line 1: rules: Expected a list"),
     ("tenant:\n  name: a\n  suspended: true", "line 3: tenant.suspended: Unknown field"),

@@ -8,10 +8,11 @@ from django.utils import timezone
 from channels_app.models import ChannelConfig
 from notifications import tasks
 from notifications.centre import blocks
-from notifications.delivery import control
+from notifications.delivery import bulk, control
 from notifications.models import Delivery, Event, Lane, Receipt, Recipient
 from tenants.admin.display import url_of
 from tenants.models import AuditEntry
+from tenants.writes import Author
 from tests.admin.browsing import an_operator, member_of
 from tests.fixtures import work
 from tests.notifications.console.stored import tables_holding
@@ -86,6 +87,7 @@ def test_an_erased_recipient_is_found_nowhere_in_the_database(tenant, history):
     tenant.event("later", to=[KEY], send_at=(timezone.now() + timedelta(days=1)).isoformat())
     work()
     tenant.event("hi", to=[ADA], data={"note": MARK})
+    bulk.start(Author("someone", Recipient.objects.first().tenant_id), "replay", {"q": KEY})
     held = {"attachment", "attempt", "event", "receipt", "searchblock", "tenants_auditentry"}
     held |= {"searchtext_data"} if connection.vendor == "sqlite" else set()
     assert tables_holding(MARK) >= held
@@ -102,6 +104,18 @@ def test_an_erased_recipient_is_found_nowhere_in_the_database(tenant, history):
     inbox = tenant.get("recipients/bob/inbox").expect(200)
     assert inbox["unread_count"] == 2 and inbox["results"][1]["subject"] == "Greetings"
     tenant.get(f"recipients/{KEY}/export").expect(404)
+
+
+def test_the_full_text_index_keeps_no_erased_word(tenant, monkeypatch):
+    monkeypatch.setattr(blocks, "MOST_LOOSE", 1)
+    tenant.send("in_app", ["ada"], content={"text": MARK})
+    tenant.put("recipients/ada", {}).expect(201)
+    tenant.settle()
+    assert found(tenant, MARK) == ["ada"] and "searchblock" in tables_holding(MARK)
+
+    tenant.post("recipients/ada/erase").expect(200)
+
+    assert tables_holding(MARK) == set()
 
 
 def test_a_shared_event_keeps_its_data_until_the_others_have_had_it(tenant, mail_server):
