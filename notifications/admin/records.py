@@ -9,7 +9,7 @@ from notifications.admin.deliveries import attempt_panel
 from notifications.models import Allowance, Attachment, Attempt, IdempotencyKey, Receipt
 from tenants.access import Right
 from tenants.admin.base import ScopedAdmin
-from tenants.admin.display import Panel
+from tenants.admin.display import Panel, shown
 
 
 class RecordAdmin(ScopedAdmin):
@@ -19,11 +19,14 @@ class RecordAdmin(ScopedAdmin):
 @admin.register(Attempt)
 class AttemptAdmin(RecordAdmin):
     heavy = ("request", "reply", "detail")
-    list_display = ("__str__", "owner", "config", "provider", "started_at")
+    list_display = ("__str__", "owner", "config", "provider", "started")
     exact_search = True
     search_fields = ("delivery",)
     search_help_text = "A delivery's id"
     details = ("delivery",)
+
+    def started(self, attempt: Attempt) -> str:
+        return shown(attempt.started_at)
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         return [attempt_panel(request, obj, obj.delivery.event)]

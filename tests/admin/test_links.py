@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from channels_app.mime import _subject
+from notifications.centre.live import feeds
 from notifications.models import Delivery
 from notifications.recipients import links
 from notifications.recipients.hiding import hide, without_links
@@ -36,6 +37,9 @@ def test_only_editors_and_the_recipient_see_a_working_link(tenant, mail_server):
     assert links_for(tenant) == [True] * 4
     assert links_for(reader) == [False] * 4
     assert not TOKEN.search(str(reader.list("notifications")))
+    everyone = feeds.Place(Delivery.objects.first().tenant_id, "acme", None, 0)
+    ((_, heard),) = feeds.read_news([everyone], {everyone.tenant_id: 99})[everyone].messages
+    assert b"/preferences/hidden" in heard and not TOKEN.search(heard.decode())
     own = TenantApi("acme", tenant.post("recipients/ada/token").expect(200)["token"], "")
     assert TOKEN.search(str(own.get("recipients/ada/inbox").expect(200)))
     url = url_of(Delivery, ids[0])
