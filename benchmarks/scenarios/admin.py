@@ -21,10 +21,10 @@ client = Client()
 client.force_login(User.objects.create_superuser("bench@example.com"))
 print(client.cookies.output(attrs=[], header="").strip())
 """
-# Both sizes cover 30 days. One in fifty failed, one in a thousand bounced, and none is by chat.
+# Both sizes cover 30 days, with enough failures that a day's fill a page. None is by chat.
 VARIED = {
-    "status": "CASE WHEN n % 50 = 0 THEN 'failed' WHEN n % 1000 = 1 THEN 'bounced' ELSE 'sent' END",
-    "reason": "CASE WHEN n % 50 = 0 THEN 'bad_content' WHEN n % 1000 = 1 THEN 'gone' ELSE '' END",
+    "status": "CASE WHEN n % 16 = 0 THEN 'failed' WHEN n % 16 = 1 THEN 'bounced' ELSE 'sent' END",
+    "reason": "CASE WHEN n % 16 = 0 THEN 'bad_content' WHEN n % 16 = 1 THEN 'gone' ELSE '' END",
     "channel": "(ARRAY['email', 'sms', 'push'])[n % 3 + 1]",
     "recipient": "CASE WHEN n % 1000 = 0 THEN 'first' ELSE 'user' || n % 10000 END",
 }
