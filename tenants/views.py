@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from tenants import serializers, writes
 from tenants.access import Right
-from tenants.accounts import invitations, throttle
-from tenants.api.problems import Problem
+from tenants.accounts import invitations
+from tenants.api.serializers import Strict
 from tenants.api.views import ConfigurationView, ReadView
 from tenants.models import ApiKey, Member, Tenant
 
@@ -60,11 +60,13 @@ class TenantsView(ReadView):
     @action(["PATCH"], detail=True)
     def suspend(self, request: Request, slug: str) -> Response:
         """Refuse the tenant's calls, and hold its pending deliveries."""
+        self.read(Strict)
         return self.switch("suspended", suspended=True)
 
     @extend_schema(request=None)
     @action(["PATCH"], detail=True)
     def resume(self, request: Request, slug: str) -> Response:
+        self.read(Strict)
         return self.switch("resumed", suspended=False)
 
     @action(
@@ -76,8 +78,9 @@ class TenantsView(ReadView):
     def ingest_secret(self, request: Request, slug: str) -> Response:
         """Replace the ingest secret, and show the new one this once."""
         overlap = self.read(serializers.IngestSecretSerializer).get("overlap")
-        with writes.changing(self.tenant_id):
-            return self.switch("changed", **self.get_object().next_ingest_secret(overlap))
+        tenant = self.get_object()
+        writes.replace_ingest_secret(tenant, self.author, overlap)
+        return Response(self.get_serializer(tenant).data)
 
 
 class MembersView(ConfigurationView):
@@ -90,13 +93,9 @@ class MembersView(ConfigurationView):
     @action(["POST"], detail=True)
     def invite(self, request: Request, slug: str, id: str) -> Response:
         """Mail a fresh invitation, which ends the earlier one."""
-        throttle.spend(f"invite {self.get_object().pk}")
-        with writes.changing(self.tenant_id):
-            member = self.get_object()
-            if member.accepted:
-                raise Problem(409, "already_accepted", "This member has already accepted.")
-            invitations.invite(member)
-            writes.audit(self.author, "invited", member)
+        self.read(Strict)
+        member = self.get_object()
+        invitations.invite_again(member, self.author)
         return Response(self.get_serializer(member).data)
 
 

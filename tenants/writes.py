@@ -37,7 +37,7 @@ def save(serializer: Any, author: Author) -> Any:
     is_new_tenant = existing is None and serializer.Meta.model is Tenant
     with transaction.atomic() if is_new_tenant else changing(author.tenant_id):
         if existing is not None:
-            _reload(existing)
+            reload(existing)
         serializer.is_valid(raise_exception=True)
         fields = sorted(serializer.validated_data)
         audit(author, "created" if existing is None else "changed", serializer.save(), fields)
@@ -47,7 +47,7 @@ def save(serializer: Any, author: Author) -> Any:
 def remove(serializer: Any, author: Author) -> None:
     instance: Any = serializer.instance
     with changing(author.tenant_id):
-        _reload(instance)
+        reload(instance)
         audit(author, "removed", instance)
         serializer.remove(instance)
 
@@ -56,22 +56,30 @@ def switch(instance: models.Model, author: Author, action: str, **values: Any) -
     """Set fields that no serializer takes, such as `suspended` or `paused`."""
     with changing(author.tenant_id):
         type(instance)._default_manager.filter(pk=instance.pk).update(**values)
-        _reload(instance)
+        reload(instance)
         audit(author, action, instance, sorted(values))
 
 
-def audit(author: Author, action: str, subject: models.Model, fields: Any = ()) -> None:
+def replace_ingest_secret(tenant: Tenant, author: Author, overlap: int | None) -> None:
+    with changing(tenant.pk):
+        reload(tenant)
+        switch(tenant, author, "changed", **tenant.next_ingest_secret(overlap))
+
+
+def audit(
+    author: Author, action: str, subject: models.Model, fields: Any = (), name: str = ""
+) -> None:
     AuditEntry.objects.create(
         tenant_id=subject.pk if isinstance(subject, Tenant) else author.tenant_id,
         actor=author.name,
         action=action,
         kind=str(subject._meta.verbose_name),
-        subject=str(subject)[:300],
+        subject=(name or str(subject))[:300],
         fields=list(fields),
     )
 
 
-def _reload(instance: models.Model) -> None:
+def reload(instance: models.Model) -> None:
     try:
         instance.refresh_from_db()
     except ObjectDoesNotExist:

@@ -1,4 +1,5 @@
 from notifications.admin import (
+    bulk,
     configs,
     deliveries,
     events,
@@ -13,6 +14,7 @@ from notifications.admin import (
 )
 
 __all__ = [
+    "bulk",
     "configs",
     "deliveries",
     "events",

@@ -92,6 +92,10 @@ class RecipientAdmin(timelines.WithTimeline, EditableAdmin):
         ]
         return [Panel("Erased", facts=facts)]
 
+    def list_buttons(self, request: HttpRequest) -> list[dict[str, Any]]:
+        defaults = {"label": "Default preferences", "url": url_of(Preferences, page="defaults")}
+        return [defaults, *super().list_buttons(request)]
+
     def get_urls(self) -> list[Any]:
         own = self.route("<path:object_id>/preferences/", self.choices_view, "preferences")
         return [own, *super().get_urls()]

@@ -5,12 +5,14 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from channels_app.models import ChannelConfig, WhatsAppTemplate
-from notifications.models import Rule, Template, Topic
+from notifications.admin import rule_trial
+from notifications.models import Event, Rule, Template, Topic
 from notifications.recipients.fields import InlineRecipient, InTopic
 from notifications.routing.serializers import RuleSerializer
+from tenants.access import Right
 from tenants.admin.controls import Control, Group, OneOf, Rows, Text
 from tenants.admin.derive import children_of
-from tenants.admin.display import badge
+from tenants.admin.display import Panel, badge, url_of
 from tenants.admin.editable import EditableAdmin
 from tenants.models import Tenant
 
@@ -55,6 +57,7 @@ class RuleAdmin(EditableAdmin):
     search_fields = ("key", "event_type")
     details = ("state", "updated_at")
     starts_with = {"steps": [{}]}
+    trial_template = "admin/console/rule_trial.html"
     remove_label = "Deactivate"
     remove_warning = "It matches no more events. You can make it active again."
     hints = {
@@ -86,6 +89,19 @@ class RuleAdmin(EditableAdmin):
             name: model.serving(tenant and tenant.pk).values_list("key", flat=True)
             for name, model in kinds.items()
         }
+
+    def try_out(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
+        key = data.pop("key", "draft")
+        schema = self.schema(tenant, data={"steps": [], **data, "active": True}, partial=True)
+        schema.is_valid(raise_exception=True)
+        return rule_trial.try_out(tenant.pk, {**schema.validated_data, "key": key})
+
+    def buttons(self, request: HttpRequest, obj: Any) -> list[dict[str, Any]]:
+        if not self.allows(request, Right.SEND, obj):
+            return super().buttons(request, obj)
+        kind = (obj.event_type or "*").replace("*", "test")
+        url = url_of(Event, page="test", tenant=obj.tenant.slug, type=kind, source=obj.source)
+        return [{"label": "Send a test event", "url": url}, *super().buttons(request, obj)]
 
     def events(self, rule: Rule) -> str:
         return rule.event_type or "(all)"

@@ -8,7 +8,13 @@ from django.http import HttpRequest
 
 from channels_app.messages import Channel
 from channels_app.models import ChannelConfig, WhatsAppTemplate
-from notifications.content.serializers import SharedTemplateSerializer, TemplateSerializer
+from notifications.admin import template_trial
+from notifications.content.catalogue import Version
+from notifications.content.serializers import (
+    VERSIONED,
+    SharedTemplateSerializer,
+    TemplateSerializer,
+)
 from notifications.models import Template, TemplateVersion
 from notifications.whatsapp import serializers as whatsapp
 from tenants.admin.base import ScopedAdmin
@@ -16,6 +22,8 @@ from tenants.admin.controls import Control
 from tenants.admin.derive import label_of
 from tenants.admin.display import Panel, badge, link, shown, table, url_of
 from tenants.admin.editable import EditableAdmin
+from tenants.admin.operations import Operation
+from tenants.api.problems import Problem
 from tenants.models import Tenant
 
 RECENT_VERSIONS = 10
@@ -29,6 +37,7 @@ class TemplateAdmin(EditableAdmin):
     list_display = ("key", "owner", "default_locale", "layout", "version", "created")
     search_fields = ("key",)
     details = ("version", "updated_at")
+    trial_template = "admin/console/template_trial.html"
     starts_with = {"content": {"en": {}}}
     hints = {
         "key": "Steps name the template by this. It cannot be changed.",
@@ -43,6 +52,17 @@ class TemplateAdmin(EditableAdmin):
             "layout": Template.serving(tenant.pk if tenant else None).values_list("key", flat=True)
         }
 
+    def trial_context(self, tenant: Tenant | None) -> dict[str, Any]:
+        send_to = template_trial.recipient_box() if tenant else None
+        return {"sample": template_trial.sample_box(), "send_to": send_to}
+
+    def try_out(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
+        if "content" not in data:
+            return [Panel("", "Write a subject, text or HTML, and it shows here.")]
+        schema = self.schema(tenant, obj, data=template_trial.draft_of(data), partial=True)
+        schema.is_valid(raise_exception=True)
+        return template_trial.try_out(tenant, Version(**schema.wording()), request.POST)
+
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         recent = obj.versions.order_by("-version").values_list("pk", "version", "created_at")
         rows = [
@@ -50,7 +70,8 @@ class TemplateAdmin(EditableAdmin):
             for pk, number, saved in recent[:RECENT_VERSIONS]
         ]
         more = link(url_of(TemplateVersion, template=obj.pk), "All versions")
-        return [table("Versions", ("Version", "Saved"), rows, more=more)]
+        note = "Open an earlier version to roll back to it." if len(rows) > 1 else ""
+        return [table("Versions", ("Version", "Saved"), rows, note=note, more=more)]
 
 
 @admin.register(TemplateVersion)
@@ -60,6 +81,22 @@ class TemplateVersionAdmin(ScopedAdmin):
     linked_by = ("template",)
     list_display = ("__str__", "owner", "default_locale", "created")
     details = ("template", "version", "layout", "default_locale", "created")
+    operations = (
+        Operation(
+            "roll_back",
+            "Roll back to this",
+            when=lambda old: old.template and old.template.version != old.version,
+            warning="Its wording is saved as a new version. No version is lost.",
+        ),
+    )
+
+    def roll_back(self, request: HttpRequest, old: TemplateVersion, data: Any) -> str:
+        if old.template is None:
+            raise Problem(409, "deleted", "Its template has been deleted.")
+        templates: Any = self.admin_site.get_model_admin(Template)
+        wording = {name: getattr(old, name) for name in VERSIONED}
+        saved = templates.write(request, old.tenant, old.template, wording).instance
+        return f"Version {saved.version} of {saved} has the wording of version {old.version}."
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         return [

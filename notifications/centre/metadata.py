@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from notifications.centre import sql
 from notifications.delivery.jobs import read_step
+from notifications.recipients.hiding import without_links
 from tenants import jsontext
 
 LONGEST_TITLE = 200
@@ -70,7 +71,10 @@ def _about(rows: list[sql.Row], data: EventData) -> About:
         if row.sensitive or row.content == "":
             continue
         content = jsontext.loads(row.content or sql.whole_content(row.delivery_id))
-        said = [content.get(part, "")[:MOST_CHARACTERS] for part in ("subject", "text", "url")]
+        said = [
+            without_links(content.get(part, "")[:MOST_CHARACTERS])
+            for part in ("subject", "text", "url")
+        ]
         subject, opening = subject or said[0], opening or said[1]
         texts += said
     title = subject or opening.lstrip().partition("\n")[0] or rows[0].type

@@ -8,7 +8,9 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from tenants.accounts import mail
+from tenants import writes
+from tenants.accounts import mail, throttle
+from tenants.api.problems import Problem
 from tenants.models import Member
 from tenants.models.keys import digest_of
 
@@ -34,6 +36,16 @@ def invite(member: Member) -> None:
         )
 
     transaction.on_commit(send)
+
+
+def invite_again(member: Member, author: writes.Author) -> None:
+    throttle.spend(f"invite {member.pk}")
+    with writes.changing(member.tenant_id):
+        writes.reload(member)
+        if member.accepted:
+            raise Problem(409, "already_accepted", "This member has already accepted.")
+        invite(member)
+        writes.audit(author, "invited", member)
 
 
 def find(token: str) -> Member | None:

@@ -9,6 +9,7 @@ from tenants.models import AuditEntry
 class AuditEntryAdmin(ScopedAdmin):
     list_display = ("created", "owner", "actor", "action", "kind", "subject", "changed")
     search_fields = ("actor", "kind", "subject")
+    exported = ("created_at", "actor", "action", "kind", "subject", "fields")
     details = ("created", "actor", "action", "kind", "subject", "changed")
 
     @admin.display(description="Fields")

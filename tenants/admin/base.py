@@ -9,7 +9,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -215,10 +215,11 @@ class ScopedAdmin(ModelAdmin):
     def row_page(self, request: HttpRequest, obj: Any, **parts: Any) -> HttpResponse:
         # Asked first: what it says may be older than the panels, but never newer.
         is_moving = self.is_moving(obj)
+        is_named = str(obj) != Model.__str__(obj)
         response = self.page(
             request,
-            str(obj),
-            obj,
+            str(obj) if is_named else capfirst(str(self.opts.verbose_name)),
+            obj if is_named else None,
             buttons=self.buttons(request, obj),
             lead=[Panel("", facts=facts(self.summary(request, obj)))],
             panels=self.panels(request, obj),

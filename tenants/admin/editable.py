@@ -7,7 +7,8 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from rest_framework.exceptions import APIException
 
 from tenants import writes
 from tenants.access import Right
@@ -17,6 +18,7 @@ from tenants.admin.controls import Control, Secret, Select, Text
 from tenants.admin.derive import label_of
 from tenants.admin.display import Panel, table, url_of
 from tenants.admin.forms import Form
+from tenants.api.problems import field_errors
 from tenants.api.serializers import Strict
 from tenants.models import AuditEntry, Tenant
 
@@ -44,6 +46,8 @@ class EditableAdmin(ScopedAdmin):
     starts_with: ClassVar[Mapping[str, Any]] = {}
     remove_label: ClassVar[str] = "Delete"
     remove_warning: ClassVar[str] = "This cannot be undone."
+    # The box beside the form, in which a draft is tried by `try_out`.
+    trial_template: ClassVar[str] = ""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.allows(request, self.edits)
@@ -90,6 +94,13 @@ class EditableAdmin(ScopedAdmin):
     def audited_as(self, obj: Any) -> Q:
         return Q(subject=str(obj))
 
+    def trial_context(self, tenant: Tenant | None) -> dict[str, Any]:
+        return {}
+
+    def try_out(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
+        """What the unsaved form would do."""
+        raise PermissionDenied
+
     def write(self, request: HttpRequest, tenant: Tenant | None, obj: Any, data: Any) -> Any:
         schema = self.schema(tenant, obj, data=data, partial=obj is not None)
         return writes.save(schema, self.author(request, tenant))
@@ -120,6 +131,8 @@ class EditableAdmin(ScopedAdmin):
             )
         tenant = Tenant.objects.filter(slug=answers.get("tenant", NO_TENANT)).first()
         form = self.build_form(request, tenant)
+        if "_trial" in request.POST:
+            return self._tried(request, tenant, None, form)
         if request.method == "POST":
             data = form.given(request.POST)
             if saved := form.attempt(lambda: self.write(request, tenant, None, data)):
@@ -143,6 +156,8 @@ class EditableAdmin(ScopedAdmin):
         obj = self.find(request, object_id, self.edits if is_post else self.sees)
         tenant = self.tenant_of(obj)
         form = self.build_form(request, tenant, obj)
+        if "_trial" in request.POST:
+            return self._tried(request, tenant, obj, form)
         if is_post:
             if not (data := form.changes(request.POST)) and not form.root.has_errors():
                 messages.info(request, "Nothing was changed.")
@@ -154,7 +169,16 @@ class EditableAdmin(ScopedAdmin):
         return self.row_page(request, obj, **self._editing(form, tenant))
 
     def _editing(self, form: Form, tenant: Tenant | None) -> dict[str, Any]:
-        return {"form": form, "submit": "Save", "suggestions": self.suggestions(tenant).items()}
+        parts = {"form": form, "submit": "Save", "suggestions": self.suggestions(tenant).items()}
+        return parts | {"trial_template": self.trial_template} | self.trial_context(tenant)
+
+    def _tried(self, request: HttpRequest, tenant: Any, obj: Any, form: Form) -> HttpResponse:
+        parts: dict[str, Any] = {}
+        try:
+            parts["panels"] = self.try_out(request, tenant, obj, form.given(request.POST))
+        except APIException as error:
+            parts["problems"] = [": ".join(filter(None, e)) for e in field_errors(error.detail)]
+        return render(request, "admin/console/trial.html", parts)
 
     def _saved(self, request: HttpRequest, saved: Any) -> HttpResponse:
         obj = saved.instance

@@ -8,9 +8,8 @@ from django.db.models import Q
 from django.http import HttpRequest
 from rest_framework import serializers
 
-from tenants import writes
 from tenants.access import Right
-from tenants.accounts import invitations, throttle
+from tenants.accounts import invitations
 from tenants.admin.display import Panel, badge, table
 from tenants.admin.editable import EditableAdmin
 from tenants.admin.operations import Operation
@@ -60,13 +59,7 @@ class MemberAdmin(EditableAdmin):
         return saved
 
     def invite(self, request: HttpRequest, member: Member, data: Any) -> str:
-        throttle.spend(f"invite {member.pk}")
-        with writes.changing(member.tenant_id):
-            member.refresh_from_db()
-            if member.accepted:
-                raise Problem(409, "already_accepted", "This member has already accepted.")
-            invitations.invite(member)
-            writes.audit(self.author(request, member.tenant), "invited", member)
+        invitations.invite_again(member, self.author(request, member.tenant))
         if not member.invitation_sent:
             raise Problem(424, "not_mailed", NOT_MAILED)
         return "A fresh invitation was mailed."

@@ -101,9 +101,5 @@ class TenantAdmin(EditableAdmin):
         return self.switch(request, tenant, "resumed", suspended=False)
 
     def replace_secret(self, request: HttpRequest, tenant: Tenant, data: Any) -> list[Panel]:
-        with writes.changing(tenant.pk):
-            tenant.refresh_from_db()
-            self.switch(
-                request, tenant, "changed", **tenant.next_ingest_secret(data.get("overlap"))
-            )
+        writes.replace_ingest_secret(tenant, self.author(request, tenant), data.get("overlap"))
         return [shown_once({"ingest_secret": tenant.ingest_secret})]

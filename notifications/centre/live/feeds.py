@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from notifications.centre.inbox import shown
 from notifications.centre.live.stomp import StompError
+from notifications.recipients.hiding import hide
 from notifications.sql import inboxes
 from tenants import jsontext
 
@@ -57,7 +58,9 @@ def read_news(places: Iterable[Place], heads: dict[int, int]) -> dict[Place, New
 
 def _of_tenant(place: Place, head: int) -> News:
     items = inboxes.arrivals_in_tenant(place.tenant_id, place.number, head, PAGE)
-    return _arrivals(items, head, {"tenant": place.slug})
+    news = _arrivals(items, head, {"tenant": place.slug})
+    # Members of every role share this feed.
+    return News(news.reached, [(number, hide(body)) for number, body in news.messages])
 
 
 def _of_inboxes(places: list[Place], head: int) -> Iterator[tuple[Place, News]]:
