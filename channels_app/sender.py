@@ -26,6 +26,7 @@ from channels_app.providers.base import Provider
 from channels_app.providers.registry import providers
 from channels_app.scrub import Scrubber, secrets_in
 from channels_app.threads import Threads
+from tenants.crypto import Sealed
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -80,6 +81,8 @@ def _build(account: Account) -> _Instance:
     cls = providers().get((account.channel, account.provider))
     if cls is None:
         raise BadConfig(f"There is no {account.channel} provider named {account.provider}.")
+    if isinstance(account.settings, Sealed):
+        raise BadConfig("No key in TIDINGS_ENCRYPTION_KEYS opens this config's settings.")
     scrubber = Scrubber()
     try:
         scrubber = Scrubber(secrets_in(cls.settings_schema(), account.settings))

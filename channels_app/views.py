@@ -26,11 +26,13 @@ class ChannelConfigsView(ConfigurationView):
     @action(["POST"], detail=True)
     def pause(self, request: Request, **_: Any) -> Response:
         """Hold this config's deliveries until it is resumed."""
+        self.read(Strict)
         return self.switch("paused", paused=True)
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)
     def resume(self, request: Request, **_: Any) -> Response:
+        self.read(Strict)
         return self.switch("resumed", paused=False)
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from cryptography.fernet import Fernet, MultiFernet
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.db import models
 
@@ -13,6 +13,13 @@ from tenants import jsontext
 @cache
 def cipher(*keys: str) -> MultiFernet:
     return MultiFernet([Fernet(key) for key in keys])
+
+
+class Sealed(dict[str, Any]):
+    """What no key opens. It reads as empty, so that one such row stops nobody else's work."""
+
+    def __init__(self, token: str) -> None:
+        self.token = token
 
 
 class EncryptedField(models.TextField):  # type: ignore[type-arg]
@@ -25,7 +32,10 @@ class EncryptedField(models.TextField):  # type: ignore[type-arg]
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         if value is None:
             return None
-        return jsontext.loads(cipher(*settings.TIDINGS_ENCRYPTION_KEYS).decrypt(value))
+        try:
+            return jsontext.loads(cipher(*settings.TIDINGS_ENCRYPTION_KEYS).decrypt(value))
+        except InvalidToken:
+            return Sealed(value)
 
     def to_python(self, value: Any) -> Any:
         return value
@@ -33,4 +43,6 @@ class EncryptedField(models.TextField):  # type: ignore[type-arg]
     def get_prep_value(self, value: Any) -> str | None:
         if value is None:
             return None
+        if isinstance(value, Sealed):
+            return value.token
         return cipher(*settings.TIDINGS_ENCRYPTION_KEYS).encrypt(jsontext.encode(value)).decode()

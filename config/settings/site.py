@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from environ import Env
 
+from config.environment import is_embedded
+
 env = Env()
 BASE_DIR = Path(__file__).resolve().parents[2]
 
@@ -104,7 +106,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
-# The platform's own mail. Without EMAIL_URL it is written to the log.
+# The platform's own mail. Without EMAIL_URL, an embedded install prints it.
 globals().update(env.email_url("EMAIL_URL", "consolemail://"))
+if not (env.str("EMAIL_URL", "") or is_embedded()):
+    EMAIL_BACKEND = "config.no_mail.Backend"
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("DEFAULT_FROM_EMAIL", f"Tidings <tidings@{_public.hostname}>")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from channels_app.messages import Channel
 from notifications.content.context import Occasion
 from notifications.delivery import escalation
+from notifications.delivery.devices import fan_out
 from notifications.delivery.jobs import Batch, Job
-from notifications.models import Tally
+from notifications.models import DigestEntry, Tally
 from notifications.recipients import preferences
 from notifications.routing.digests import MOST_EVENTS, USUAL_EVENTS
 from notifications.sql import dialect, events, timing
@@ -29,6 +30,7 @@ class Stop(NamedTuple):
 def stop_for(job: Job, batch: Batch) -> Stop | None:
     return (
         _overtaken(job, batch)
+        or _to_devices(job, batch)
         or _unreachable(job, batch)
         or _unwanted(job, batch)
         or (None if batch.rehearsal else _gather(job, batch) or _escalation(job, batch))
@@ -44,6 +46,17 @@ def _overtaken(job: Job, batch: Batch) -> Stop | None:
     if job.occasion.row.erased and "digest" not in job.step:
         return Stop(Status.FAILED, "erased", "The event's data has been erased.")
     return None
+
+
+def _to_devices(job: Job, batch: Batch) -> Stop | None:
+    row = job.result.row
+    if row.channel != Channel.PUSH or row.address or "digest" in job.step:
+        return None
+    if not (pushes := batch.directory.pushes(row.tenant_id, row.recipient, job.step)):
+        return None
+    if not batch.rehearsal:
+        fan_out(row, pushes)
+    return Stop(Status.PENDING, "", "")
 
 
 def _unreachable(job: Job, batch: Batch) -> Stop | None:
@@ -81,8 +94,14 @@ def _gather(job: Job, batch: Batch) -> Stop | None:
     if "digest" not in job.step:
         return None
     most = job.step["digest"].get("max_events", USUAL_EVENTS)
-    entries = timing.gathered(job.result.row.id, MOST_EVENTS if "unless" in job.step else most)
+    entries = timing.gathered(
+        job.result.row.id, batch.now, MOST_EVENTS if "unless" in job.step else most
+    )
     if not entries:
+        if DigestEntry.objects.filter(
+            delivery=job.result.row.id, expires_at__lte=batch.now
+        ).exists():
+            return Stop(Status.FAILED, "expired", EXPIRED.strip())
         return Stop(Status.CANCELLED, "cancelled", "None of its events is left.")
     job.total = entries[0].total
     if "unless" in job.step:

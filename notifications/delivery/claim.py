@@ -2,6 +2,7 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -20,6 +21,9 @@ from tenants import jsontext
 
 MOST_LANES = 200
 MOST_ROWS = 500
+# What one process holds of one channel at a time.
+MOST_HELD = 4000
+MOST_BYTES = 128 * 1024 * 1024
 # Rows of smaller events are limited only in number.
 LARGE_BYTES = 64 * 1024
 
@@ -63,15 +67,44 @@ class Claim:
     wait: float | None
 
 
-def claim(channel: str, room: int, room_bytes: int) -> Claim:
+class Room:
+    """What a process can still take of one channel.
+
+    A tenant never holds more than it leaves free, so one whose provider hangs leaves room.
+    """
+
+    def __init__(self, held: Iterable[Claimed] = ()) -> None:
+        self.rows, self.bytes = MOST_HELD, MOST_BYTES
+        self._rows_of: Counter[int] = Counter()
+        self._bytes_of: Counter[int] = Counter()
+        for row in held:
+            self.take(row)
+
+    def rows_for(self, tenant_id: int) -> int:
+        return (self.rows - self._rows_of[tenant_id] + 1) // 2
+
+    def fits(self, row: Claimed) -> bool:
+        has_bytes = row.size <= LARGE_BYTES or self._bytes_of[row.tenant_id] < self.bytes
+        return has_bytes and self._rows_of[row.tenant_id] < self.rows
+
+    def take(self, row: Claimed) -> None:
+        self.rows -= 1
+        self._rows_of[row.tenant_id] += 1
+        if row.size > LARGE_BYTES:
+            self.bytes -= row.size
+            self._bytes_of[row.tenant_id] += row.size
+
+
+def claim(channel: str, room: Room) -> Claim:
     with dialect.working() as now:
         turns = [_turn(lane) for lane in lanes.lock_due(channel, now, MOST_LANES)]
         if turns:
-            # No lane takes over half of what is free, so one that hangs leaves room for others.
-            _share_out(turns, now, max(min(room // 2, MOST_ROWS) // len(turns), 1))
+            _share_out(turns, now, MOST_ROWS // len(turns))
+            for turn in turns:
+                turn.quota = min(turn.quota, room.rows_for(turn.lane.tenant_id))
             windows = _apply_limits(turns, now)
             counts = caps.apply(channel, turns, now)
-            _take_rows(turns, now, room_bytes)
+            _take_rows(turns, now, room)
             save_counts(counts)
             _spend(turns, windows, now)
             lanes.end_turn([turn.lane.state() for turn in turns])
@@ -119,7 +152,9 @@ def _share_out(turns: list[Turn], now: datetime, share: int) -> None:
 
 
 def _is_held(lane: lanes.LaneState, version: int, now: datetime) -> bool:
-    return lane.version == version and lane.held_until > now
+    """In trouble, and not yet to be probed."""
+    until = max(lane.held_until, lane.limited_until) if lane.trouble else lane.held_until
+    return lane.version == version and until > now
 
 
 def _apply_limits(turns: list[Turn], now: datetime) -> dict[int, Window]:
@@ -150,22 +185,18 @@ def _apply_limits(turns: list[Turn], now: datetime) -> dict[int, Window]:
     return windows
 
 
-def _take_rows(turns: list[Turn], now: datetime, room_bytes: int) -> None:
+def _take_rows(turns: list[Turn], now: datetime, room: Room) -> None:
     by_key = {turn.lane.key: turn for turn in turns if turn.quota > 0}
     token, ids = secrets.randbits(62), []
     choices = {key: turn.choice for key, turn in by_key.items()}
     for choice in set(choices.values()):
         quotas = {key: turn.quota for key, turn in by_key.items() if choices[key] == choice}
         for key, rows in groupby(deliveries.lock_due(quotas, now, choice), lambda row: row.lane_id):
-            turn, allowed = by_key[key], room_bytes // 2
+            turn = by_key[key]
             for row in rows:
-                if row.size > LARGE_BYTES:
-                    if allowed <= 0:
-                        continue
-                    allowed -= row.size
-                    room_bytes -= row.size
-                if turn.cap and not turn.cap.take(row.priority):
+                if not room.fits(row) or (turn.cap and not turn.cap.take(row.priority)):
                     continue
+                room.take(row)
                 row.claim = token
                 turn.rows.append(row)
                 ids.append(row.id)

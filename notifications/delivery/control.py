@@ -52,7 +52,8 @@ def _make_due(rows: QuerySet[Delivery], now: datetime, **values: Any) -> int:
 def replayable(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
     """What a replay by filter takes: what failed, and has neither expired nor been erased."""
     unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
-    return deliveries.filter(unexpired, status=Status.FAILED, event__erased=False)
+    failed = deliveries.filter(unexpired, status=Status.FAILED, event__erased=False)
+    return failed.exclude(reason="expired")
 
 
 def replay(deliveries: QuerySet[Delivery], *, current_template: bool = False) -> int:
@@ -63,6 +64,9 @@ def replay(deliveries: QuerySet[Delivery], *, current_template: bool = False) ->
             rows = _lock(ids, ENDED)
             rollups.take_back(rows)
             rows.filter(expires_at__lte=now).update(expires_at=None)
+            DigestEntry.objects.filter(delivery__in=rows.filter(reason="expired")).update(
+                expires_at=None
+            )
             if current_template:
                 _repin(rows)
             count += _make_due(
@@ -120,6 +124,17 @@ def cancel(deliveries: QuerySet[Delivery]) -> Cancelled:
                 status=Status.CANCELLED, reason="cancelled", detail="", ended_at=now
             )
             rollups.add_stored(rows)
+    return done
+
+
+def cancel_for(deliveries: QuerySet[Delivery], event_id: Any) -> Cancelled:
+    """Cancel what was selected by its event. A digest that holds others only loses this one."""
+    is_shared = Exists(DigestEntry.objects.filter(delivery=OuterRef("pk")).exclude(event=event_id))
+    done = cancel(deliveries.filter(~is_shared))
+    for ids in _chunks(deliveries.filter(is_shared)):
+        with dialect.working():
+            entries = DigestEntry.objects.filter(delivery__in=_lock(ids, [Status.PENDING]))
+            done.cancelled += entries.filter(event=event_id).delete()[0]
     return done
 
 

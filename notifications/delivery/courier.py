@@ -18,7 +18,7 @@ from django.db import InterfaceError, OperationalError, connection
 from channels_app.retry import RetryPolicy
 from channels_app.sender import Outcome, sender
 from notifications import doorbell
-from notifications.delivery.claim import LARGE_BYTES, claim
+from notifications.delivery.claim import Room, claim
 from notifications.delivery.jobs import Batch
 from notifications.delivery.prepare import prepared
 from notifications.delivery.record import record
@@ -28,9 +28,6 @@ from notifications.shutdown import stopping
 from notifications.sql import deliveries, dialect
 from notifications.sql.deliveries import Claimed
 
-# What one process holds of one channel at a time.
-MOST_IN_FLIGHT = 2000
-MOST_BYTES = 128 * 1024 * 1024
 # A first result waits this long for company, so that results are written in batches.
 GATHER_SECONDS = 0.01
 # A lane that is due but gave nothing is locked or limited elsewhere; look again after this.
@@ -69,14 +66,12 @@ class Courier(Drain):
 
     def _claim(self) -> float | None:
         """Start what can start; answer the seconds until there may be more."""
-        room = MOST_IN_FLIGHT - len(self.held)
-        if room <= 0:
+        room = Room(self.held.values())
+        if room.rows < FULL_BATCH:
             doorbell.recruit(self.queue)
-            return None
         if not self.held:
             self.renewed_at = time.monotonic()
-        in_use = sum(row.size for row in self.held.values() if row.size > LARGE_BYTES)
-        taken = claim(self.channel, room, MOST_BYTES - in_use)
+        taken = claim(self.channel, room)
         if not taken.turns:
             return None if taken.wait is None else max(taken.wait, BUSY_SECONDS)
         unstarted = {

@@ -52,6 +52,8 @@ def _worsen(lane: LaneState, result: Result, now: datetime) -> None:
         return
     if lane.trouble and not turn.probes and trouble == Trouble.RESTING:
         return
+    if not lane.trouble:
+        lane.troubled_at = now
     # In trouble, `failures` counts the probes that have failed.
     lane.failures = lane.failures + turn.probes if lane.trouble else 0
     if trouble == Trouble.RESTING:

@@ -92,7 +92,9 @@ def _message(job: Job, batch: Batch) -> Message | None:
 def _context(job: Job) -> dict[str, Any]:
     row, step, person = job.result.row, job.step, job.person
     context = job.occasion.context(person.fields if person else None)
-    if person and (row.recipient or row.channel == Channel.EMAIL):
+    # Whoever is copied in must not get the addressee's own link.
+    is_copied = job.occasion.message.get("cc") or job.occasion.message.get("bcc")
+    if person and not is_copied and (row.recipient or row.channel == Channel.EMAIL):
         scope = (
             None
             if step.get("required")
@@ -152,7 +154,7 @@ def _addressed(job: Job, batch: Batch, content: dict[str, Any], context: dict[st
 
 def _envelope(job: Job, batch: Batch, context: dict[str, Any]) -> dict[str, Any]:
     extras, envelope = job.occasion.message, dict[str, Any]()
-    if not job.step.get("required"):
+    if context["unsubscribe_url"] and not job.step.get("required"):
         envelope["headers"] = {
             "List-Unsubscribe": f"<{context['unsubscribe_url']}>",
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",

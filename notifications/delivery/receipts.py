@@ -123,6 +123,8 @@ def _apply(receipt: Receipt, delivery: Delivery, now: datetime) -> None:
         not (receipt.provider_id and delivery.provider_id)
         or receipt.provider_id == delivery.provider_id
     )
+    # A pending delivery is settled only if it waits to repeat a send that may have worked.
+    is_current &= delivery.status != Status.PENDING or delivery.spent > 0
     if is_its_own and is_current and receipt.status in TRANSITIONS[delivery.status]:
         is_bad = receipt.status in (Status.BOUNCED, Status.FAILED)
         delivery.status, delivery.detail = receipt.status, receipt.detail

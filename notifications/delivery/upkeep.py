@@ -75,7 +75,7 @@ def end_expired() -> None:
 def end_overheld() -> None:
     limit = timedelta(seconds=settings.TIDINGS_MAX_HELD_SECONDS)
     since = timezone.now() - limit
-    for lane in Lane.objects.exclude(trouble="").filter(due_at__lt=since):
+    for lane in Lane.objects.exclude(trouble="").filter(due_at__lt=since, troubled_at__lt=since):
         overdue = Delivery.objects.filter(priority__in=Priority.values, lane=lane, due_at__lt=since)
         control.fail(
             overdue, "held_too_long", f"Its provider held it up for {limit}. {lane.detail}"

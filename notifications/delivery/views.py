@@ -23,6 +23,7 @@ def for_listing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
 class DeliveriesView(ReadView):
     queryset = Delivery.objects.all()
     selection = serializers.SelectionSerializer
+    take_query = ("replay_selected", "cancel")
 
     def get_queryset(self) -> QuerySet[Delivery]:
         deliveries = super().get_queryset()
@@ -68,6 +69,8 @@ class DeliveriesView(ReadView):
         if dry_run := options["dry_run"]:
             counts = (selected.filter(status=s).count() for s in (Status.PENDING, Status.SENDING))
             done = control.Cancelled(*counts)
+        elif event := request.data.get("event") or request.query_params.get("event"):
+            done = control.cancel_for(selected, event)
         else:
             done = control.cancel(selected)
         return Response({**asdict(done), "dry_run": dry_run})

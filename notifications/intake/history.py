@@ -107,4 +107,5 @@ class EventsView(EventIntake, ReadView, EventList):
     @action(["POST"], detail=True)
     def cancel(self, request: Request, **_: Any) -> Response:
         """Stop all of the event that is not in flight, and all retries."""
+        self.read(Strict)
         return Response(asdict(control.cancel_event(self.get_object())))

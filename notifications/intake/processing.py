@@ -16,6 +16,7 @@ from notifications.routing.preview import MOST_SHOWN, preview
 from notifications.routing.router import route_one
 from notifications.states import EventStatus
 from tenants.access import Right
+from tenants.api.serializers import Strict
 from tenants.api.views import TenantView
 
 # It acts, and its answer shows recipients: neither a send-only key nor a viewer may.
@@ -64,6 +65,7 @@ class ProcessingView(TenantView):
     @extend_schema(request=None, responses=EventDetailSerializer)
     def process(self, request: Request, slug: str, id: UUID) -> Response:
         """Route the event now if it is not yet routed. A repeat notifies nobody twice."""
+        self.read(Strict)
         return Response(process(self.tenant.id, id))
 
 

@@ -143,6 +143,9 @@ class SendSerializer(StepFields, EventSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         channel = attrs["channel"]
+        # Whoever asks for a one-time code wants it, whatever else they have turned off.
+        if attrs.get("sensitive"):
+            attrs.setdefault("required", True)
         if "content" in attrs and attrs.get("template"):
             raise serializers.ValidationError({"content": "Give content or a template, not both."})
         template = attrs.get("template") or attrs.get("whatsapp_template")

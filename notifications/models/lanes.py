@@ -36,6 +36,7 @@ class Lane(models.Model):
     failures = models.IntegerField(db_default=0, help_text="In a row.")
     trouble = models.CharField(max_length=20, choices=Trouble, blank=True, db_default="")
     detail = models.TextField(blank=True, db_default="")
+    troubled_at = models.DateTimeField(db_default=LONG_AGO, help_text="When the trouble began.")
     held_until = models.DateTimeField(db_default=LONG_AGO, help_text="Because of the trouble.")
     limited_until = models.DateTimeField(db_default=LONG_AGO, help_text="By our own limits.")
     # Holds count only under this version of the tenant: mending a config lifts them.

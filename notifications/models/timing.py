@@ -5,6 +5,7 @@ from notifications.models.deliveries import Delivery
 from notifications.models.events import Event
 from notifications.models.fields import UNCHECKED, JsonTextField, new_id
 from notifications.models.notifications import Notification
+from notifications.states import Priority
 from tenants.models import Tenant
 
 
@@ -20,6 +21,7 @@ class DigestEntry(models.Model):
         Delivery, models.CASCADE, null=True, related_name="digest_entries", **UNCHECKED
     )
     joins_at = models.DateTimeField()
+    expires_at = models.DateTimeField(null=True)
     draft = models.TextField(blank=True)
 
     class Meta:
@@ -48,7 +50,11 @@ class Expansion(models.Model):
     # The rule as it was when the event was routed.
     rule = JsonTextField()
     topics = JsonTextField()
-    # Recipients that the event excluded, or that the rule has reached by name.
+    # Recipients that the rule has already reached by name.
     skip = JsonTextField()
     after = models.BigIntegerField(default=0, help_text="The last recipient that was reached.")
-    turn_at = models.DateTimeField(db_index=True)
+    priority = models.SmallIntegerField(default=Priority.NORMAL)
+    turn_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "priority", "turn_at"], name="expansion_in_turn")]

@@ -11,10 +11,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from channels_app.messages import Channel
+from tenants import jsontext
 from tenants.access import MEMBER_PREFIX
 from tenants.api.fields import KeyField, LocaleField, TimezoneField
 from tenants.api.serializers import Strict, Whole
 
+MOST_DATA_BYTES = 64 * 1024
 _ID = re.compile(r"[^/\x00-\x1f\x7f]{1,200}")
 
 
@@ -131,6 +133,8 @@ class PersonFields(Strict):
     def validate_data(self, data: Any) -> Any:
         if data is not None and not isinstance(data, dict):
             raise serializers.ValidationError("Expected an object.")
+        if len(jsontext.encode(data)) > MOST_DATA_BYTES:
+            raise serializers.ValidationError(f"The limit is {MOST_DATA_BYTES:,} bytes.")
         return data
 
 

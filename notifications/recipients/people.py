@@ -101,6 +101,14 @@ class Directory:
                 found.setdefault(device.key, []).append(device)
         return self._devices[tenant_id].get(key, [])
 
+    def pushes(
+        self, tenant_id: int, key: str | None, step: dict[str, Any]
+    ) -> list[tuple[dict[str, Any], str]]:
+        """The step as it is for each of the recipient's devices, with that device's token."""
+        app = step.get("app", "")
+        devices = (d for d in self.devices(tenant_id, key) if not app or d.app in ("", app))
+        return [({**step, "app": device.app or app}, device.token) for device in devices]
+
 
 def member_entries(tenant_id: int) -> list[dict[str, Any]]:
     """The tenant's members, as inline recipients."""

@@ -92,7 +92,7 @@ class TopicsView(mixins.DestroyModelMixin, ReadView):
                 raise serializers.ValidationError({"recipients": unknown})  # type: ignore[dict-item]
             return Response({"added": topics.subscribe(self.tenant.id, key, keys)})
 
-    @extend_schema(request=SubscribersSerializer, responses=TopicChangeSerializer)
+    @extend_schema(request=SubscribersSerializer, responses={200: TopicChangeSerializer})
     @recipients.mapping.delete
     def unsubscribe(self, request: Request, **_: Any) -> Response:
         """Take out the recipients that the body's `recipients` lists."""

@@ -82,8 +82,6 @@ def audience_of(rule: Rule, occasion: Occasion, groups: Groups) -> Audience:
             audience.add(person)
             if everyone or rule.to:
                 audience.unstored.append(person)
-    for key in occasion.options.get("exclude", ()):
-        audience.people.pop(f"id:{key}", None)
     return audience
 
 

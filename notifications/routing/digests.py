@@ -27,6 +27,7 @@ class Joining:
     draft: NewDelivery
     step_index: int
     at: datetime
+    expires_at: datetime | None
 
 
 def key_of(
@@ -53,7 +54,7 @@ def store(joinings: Sequence[Joining], now: datetime) -> list[NewDelivery]:
     for joining in joinings:
         draft = joining.draft
         place = (draft.tenant_id, draft.event_id, draft.notification_id, joining.step_index)
-        entry = timing.EntryRow(new_id(), *place, joining.at)
+        entry = timing.EntryRow(new_id(), *place, joining.at, joining.expires_at)
         if joining.at <= now:
             entry.delivery_id = ids[draft.digest_key]
         else:

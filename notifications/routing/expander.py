@@ -29,9 +29,21 @@ CHUNK = 1000
 class Expander(Drain):
     def __init__(self) -> None:
         super().__init__(doorbell.EXPAND)
+        self.last_tenant = 0
 
     def turn(self) -> bool:
-        return not stopping.is_set() and any([_join_due(), _expand_next()])
+        return not stopping.is_set() and any([_join_due(), self._expand_next()])
+
+    def _expand_next(self) -> bool:
+        """One chunk: tenants in turn, and of a tenant's, the most urgent that has waited longest."""
+        with dialect.working() as now:
+            free = Expansion.objects.select_for_update(skip_locked=True)
+            free = free.order_by("tenant_id", "priority", "turn_at")
+            expansion = free.filter(tenant_id__gt=self.last_tenant).first() or free.first()
+            if expansion:
+                self.last_tenant = expansion.tenant_id
+                _advance(expansion, now)
+        return expansion is not None
 
 
 def ring_if_due() -> None:
@@ -47,23 +59,14 @@ def _join_due() -> bool:
     return len(entries) == CHUNK
 
 
-def _expand_next() -> bool:
-    """One chunk of the expansion that has waited longest."""
-    with dialect.working() as now:
-        expansion = (
-            Expansion.objects.select_for_update(skip_locked=True).order_by("turn_at").first()
-        )
-        if expansion is None:
-            return False
-        # Locked, so that a cancel either comes first or sees this chunk's deliveries.
-        live = Event.objects.filter(pk=expansion.event_id, status=EventStatus.ROUTED, erased=False)
-        goes_on = live.select_for_update().values_list("pk").first() and _tried(expansion, now)
-        if goes_on:
-            expansion.turn_at = now
-            expansion.save(update_fields=["after", "turn_at"])
-        else:
-            expansion.delete()
-    return True
+def _advance(expansion: Expansion, now: datetime) -> None:
+    # Locked, so that a cancel either comes first or sees this chunk's deliveries.
+    live = Event.objects.filter(pk=expansion.event_id, status=EventStatus.ROUTED, erased=False)
+    if live.select_for_update().values_list("pk").first() and _tried(expansion, now):
+        expansion.turn_at = now
+        expansion.save(update_fields=["after", "turn_at"])
+    else:
+        expansion.delete()
 
 
 def _tried(expansion: Expansion, now: datetime) -> bool:

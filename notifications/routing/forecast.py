@@ -43,12 +43,24 @@ def forecast(plan: Plan, rows: list[NewDelivery], directory: Directory) -> list[
 
 def _rehearse(plan: Plan, row: NewDelivery, directory: Directory) -> Result:
     configs = configs_of(row.tenant_id, plan.version)
-    fields = {name: getattr(row, name, 0) for name in Claimed.__struct_fields__}
+    fields: dict[str, Any] = {name: getattr(row, name, 0) for name in Claimed.__struct_fields__}
     config: Config | None = next(iter(configs.for_message(row.channel, "", "", row.config)), None)
     if not row.config:
         config = None
     for _ in range(len(configs.by_id) + 1):
-        state = (row.lane_id, 0, LONG_AGO, 0, "", "", LONG_AGO, LONG_AGO, plan.version, False)
+        state = (
+            row.lane_id,
+            0,
+            LONG_AGO,
+            0,
+            "",
+            "",
+            LONG_AGO,
+            LONG_AGO,
+            plan.version,
+            False,
+            LONG_AGO,
+        )
         turn = Turn(DueLane(*state, row.tenant_id, None, plan.version), configs, config)
         turn.rows = [Claimed(**fields)]
         occasions = {row.event_id: plan.occasion}

@@ -64,6 +64,8 @@ def chosen(found: Match, occasion: Occasion, directory: Directory) -> dict[str, 
     }
     if len(people) > 1:
         people = _without_repeats(people)
+    if excluded := occasion.options.get("exclude"):
+        people = _without(set(excluded), people)
     condition = found.rule.condition
     if found.matched and condition and compile_condition(condition).mentions_recipient:
         contexts = [occasion.context(person.fields) for person in people.values()]
@@ -91,6 +93,18 @@ def _ask(found: Match, contexts: list[dict[str, Any]]) -> list[bool]:
     else:
         found.refuse("condition_false", "The condition does not hold.")
     return answers
+
+
+def _without(excluded: set[str], people: dict[str, Person]) -> dict[str, Person]:
+    """A recipient is excluded by id, and a one-off address by itself."""
+    addresses = {entry.lower() for entry in excluded}
+
+    def is_excluded(fields: dict[str, Any]) -> bool:
+        if fields["id"] is not None:
+            return fields["id"] in excluded
+        return not addresses.isdisjoint((fields["email"].lower(), fields["phone"]))
+
+    return {key: person for key, person in people.items() if not is_excluded(person.fields)}
 
 
 def _without_repeats(people: dict[str, Person]) -> dict[str, Person]:

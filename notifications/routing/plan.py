@@ -22,6 +22,14 @@ from notifications.sql.events import Routed
 from notifications.states import Entrance, EventStatus, Status
 from tenants import jsontext
 
+# What one transaction may hold of one event. Large topics are spread over many.
+MOST_BYTES = 128 * 1024 * 1024
+ROW_BYTES = 1000
+
+
+class TooLarge(Exception):
+    pass
+
 
 @dataclass(slots=True)
 class Plan:
@@ -33,6 +41,7 @@ class Plan:
     deliveries: list[NewDelivery] = field(default_factory=list)
     joinings: list[digests.Joining] = field(default_factory=list)
     expansions: list[Expansion] = field(default_factory=list)
+    size: int = 0
 
     def expand(self, directory: Directory) -> None:
         for found in self.matches:
@@ -99,6 +108,11 @@ class Plan:
     def _place(
         self, row: NewDelivery, step: dict[str, Any], audience: str, person: Person | None
     ) -> None:
+        self.size += ROW_BYTES + len(row.person) + len(row.step)
+        if self.size > MOST_BYTES:
+            raise TooLarge(
+                f"Its deliveries would take more than {MOST_BYTES:,} bytes. Use a topic."
+            )
         # What is due later is judged then: the person may have an address by that time.
         if person and row.due_at <= self.now and (no := person.refusal(row.channel, row.address)):
             row.status, row.ended_at, (row.reason, row.detail) = Status.SKIPPED.value, self.now, no
@@ -120,9 +134,10 @@ class Plan:
         closes = digests.closes_at(step["digest"], joins_at, context["timezone"])
         # Left open through quiet hours, a night's events make one message.
         row.due_at = (person and person.quiet_until(closes, step, row.priority, profile)) or closes
-        row.expires_at = row.expires_at and row.expires_at + (closes - joins_at)
+        # Each event expires by itself, and the digest goes on without it.
+        expires_at, row.expires_at = row.expires_at and row.expires_at + (closes - joins_at), None
         row.reason, row.detail = "digesting", "It gathers further events until it is due."
-        self.joinings.append(digests.Joining(row, step.get("index", 0), joins_at))
+        self.joinings.append(digests.Joining(row, step.get("index", 0), joins_at, expires_at))
 
     def _expand_later(self, found: Match, steps: list[dict[str, Any]]) -> None:
         event = self.occasion.row
@@ -133,10 +148,15 @@ class Plan:
                 event_id=event.id,
                 rule=asdict(replace(found.rule, steps=steps, to=(), copied=True)),
                 topics=found.audience.large_topics,
-                skip=[*named, *self.occasion.options.get("exclude", ())],
+                skip=named,
+                priority=self._priority(found.rule),
                 turn_at=self.now,
             )
         )
+
+    def _priority(self, rule: Rule) -> int:
+        is_set = rule.priority is None or "priority" in self.occasion.options
+        return self.occasion.row.priority if is_set else rule.priority or 0
 
     def _configs(self, step: dict[str, Any]) -> list[Config]:
         event = self.occasion.row
@@ -161,13 +181,11 @@ class Plan:
         if step["channel"] != Channel.PUSH:
             yield step, person.address(step["channel"])
             return
-        app = step.get("app", "")
-        devices = directory.devices(self.occasion.row.tenant_id, person.fields["id"])
-        devices = [device for device in devices if not app or device.app in ("", app)]
-        for device in devices:
-            yield {**step, "app": device.app or app}, device.token
-        if not devices:
-            yield step, ""
+        event = self.occasion.row
+        # Tokens change, so a push that is due later learns its devices then.
+        is_later = (event.send_at or step.get("delay")) and "digest" not in step
+        pushes = [] if is_later else directory.pushes(event.tenant_id, person.fields["id"], step)
+        yield from pushes or [(step, "")]
 
     def _notify(self, rule: Rule, audience: str, recipient: str | None) -> NotificationRow:
         event = self.occasion.row
@@ -195,7 +213,6 @@ class Plan:
         event, options = self.occasion.row, self.occasion.options
         due_at = (event.send_at or event.created_at) + timedelta(seconds=step.get("delay", 0))
         ttl = options.get("ttl", rule.ttl)
-        priority = options.get("priority", rule.priority)
         # The clock that stamped the event may run ahead of the database's.
         is_timed = event.send_at or "delay" in step
         return NewDelivery(
@@ -212,7 +229,7 @@ class Plan:
             lane_id=lane_key(event.tenant_id, step["channel"], config.id if config else None),
             config=config.key if config else "",
             pinned="config" in step,
-            priority=event.priority if priority is None else priority,
+            priority=self._priority(rule),
             due_at=max(due_at, self.now) if is_timed else self.now,
             expires_at=due_at + timedelta(seconds=ttl) if ttl else None,
             created_at=self.now,

@@ -25,7 +25,7 @@ from notifications.recipients.people import Directory, inline_rows
 from notifications.routing import digests
 from notifications.routing.audience import Groups
 from notifications.routing.matching import candidates, match
-from notifications.routing.plan import Plan
+from notifications.routing.plan import Plan, TooLarge
 from notifications.shutdown import stopping
 from notifications.sql import dialect, events, people
 from notifications.states import EventStatus
@@ -51,33 +51,38 @@ class Router(Drain):
         ids: list[UUID] = []
         try:
             with dialect.working() as now:
-                ids, more = self._take()
+                taken, more = self._take()
+                ids = [event.id for event in taken]
                 routed = route(ids, now)
         except (DataError, IntegrityError):
             for event_id in ids:
                 route_one(event_id)
             return True
+        if routed < len(ids):
+            # The next batch starts with whoever this one did not reach.
+            self.last_tenant = taken[routed].tenant_id - 1
         if len(ids) == MOST_EVENTS:
             doorbell.recruit(self.queue)
         return more or routed < len(ids)
 
-    def _take(self) -> tuple[list[UUID], bool]:
+    def _take(self) -> tuple[list[events.Unrouted], bool]:
         """Lock a fair share of each waiting tenant's events; say whether others may remain."""
-        after = self.last_tenant
-        tenants = events.tenants_with_unrouted(after, MOST_TENANTS)
+        tenants = events.tenants_with_unrouted(self.last_tenant, MOST_TENANTS)
+        if self.last_tenant and (room := MOST_TENANTS - len(tenants)):
+            tenants += [t for t in events.tenants_with_unrouted(0, room) if t <= self.last_tenant]
         self.last_tenant = tenants[-1] if len(tenants) == MOST_TENANTS else 0
         quota = MOST_EVENTS // max(len(tenants), 1)
         found = events.lock_unrouted(dict.fromkeys(tenants, quota))
         shares = [list(share) for _, share in groupby(found, lambda event: event.tenant_id)]
-        ids: list[UUID] = []
+        taken: list[events.Unrouted] = []
         size = 0
-        # Dealt round, so that a batch which ends early has served every tenant.
+        # Dealt round, so that a batch which ends early has served every tenant alike.
         for event in filter(None, chain.from_iterable(zip_longest(*shares))):
-            if not ids or size + event.size <= MOST_BYTES:
-                ids.append(event.id)
+            if not taken or size + event.size <= MOST_BYTES:
+                taken.append(event)
                 size += event.size
-        more = after or self.last_tenant or len(ids) < len(found) or quota in map(len, shares)
-        return ids, bool(more)
+        more = self.last_tenant or len(taken) < len(found) or quota in map(len, shares)
+        return taken, bool(found and more)
 
 
 def route_one(event_id: UUID) -> None:
@@ -107,7 +112,7 @@ def route(ids: list[UUID], now: datetime) -> int:
     )
     people.create_or_fill(inline_rows(unstored, now))
     directory = directory_for(plans)
-    plans = [plan for plan in plans if _tried(plan, failures, plan.expand, directory)]
+    plans = _expanded(plans, directory, failures)
     dialect.update(Event, [*(plan.verdict() for plan in plans), *failures.values()])
     store(plans, now)
     return len(plans) + len(failures)
@@ -160,6 +165,18 @@ def _matched(
     return plans
 
 
+def _expanded(
+    plans: list[Plan], directory: Directory, failures: dict[UUID, events.Routed]
+) -> list[Plan]:
+    expanded, size = [], 0
+    for plan in plans:
+        if _tried(plan, failures, plan.expand, directory):
+            expanded.append(plan)
+        if (size := size + plan.size) > MOST_BYTES:
+            break
+    return expanded
+
+
 def _tried(
     plan: Plan, failures: dict[UUID, events.Routed], work: Callable[..., None], argument: object
 ) -> bool:
@@ -175,9 +192,14 @@ def _tried(
 
 
 def failure(event_id: UUID, error: Exception) -> events.Routed:
+    if isinstance(error, TooLarge):
+        return _failed(event_id, "too_large", str(error))
     log_fault("Routing an event", error, event_id=event_id)
-    detail = f"Routing failed unexpectedly ({type(error).__name__})."
-    decision = {"rule": "", "matched": False, "reason": "routing_error", "detail": detail}
-    return events.Routed(
-        event_id, EventStatus.FAILED.value, "routing_error", jsontext.dumps([decision])
+    return _failed(
+        event_id, "routing_error", f"Routing failed unexpectedly ({type(error).__name__})."
     )
+
+
+def _failed(event_id: UUID, reason: str, detail: str) -> events.Routed:
+    decision = {"rule": "", "matched": False, "reason": reason, "detail": detail}
+    return events.Routed(event_id, EventStatus.FAILED.value, reason, jsontext.dumps([decision]))

@@ -14,6 +14,7 @@ from tenants.api.serializers import Configuration, Whole
 from tenants.models import Tenant
 
 MOST_STEPS = 20
+VARIABLES = {"data", "event", "recipient", "tenant", "locale", "timezone"}
 
 
 class RuleEntryField(EntryField):
@@ -50,8 +51,18 @@ class RuleSerializer(Configuration):
             "ttl", "active", "steps", "created_at", "updated_at",
         )  # fmt: skip
 
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and is_liquid(data.get("to")):
+            data = {**data, "to": [data["to"]]}
+        return super().to_internal_value(data)
+
     def validate_condition(self, source: str) -> str:
-        return source and checked(compile_condition, source)
+        if source:
+            names = compile_condition(checked(compile_condition, source)).variables
+            if unknown := sorted(filter(None, names - VARIABLES)):
+                message = f"There is no variable {unknown[0]}. Did you mean data.{unknown[0]}?"
+                raise serializers.ValidationError(message)
+        return source
 
     def validate_steps(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if not 1 <= len(steps) <= MOST_STEPS:

@@ -28,6 +28,7 @@ class LaneState(Struct):
     limited_until: datetime
     version: int
     diverts: bool
+    troubled_at: datetime
 
 
 class DueLane(LaneState):

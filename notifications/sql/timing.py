@@ -17,6 +17,7 @@ class EntryRow(Struct):
     notification_id: UUID
     step_index: int
     joins_at: datetime
+    expires_at: datetime | None
     delivery_id: UUID | None = None
     draft: str = ""
 
@@ -69,13 +70,14 @@ def lock_unjoined(now: datetime, limit: int) -> list[EntryRow]:
     return fetch(EntryRow, sql, now=now, limit=limit)
 
 
-def gathered(delivery_id: UUID, limit: int) -> list[Gathered]:
-    """A digest's first entries, less those whose events are cancelled or erased."""
+def gathered(delivery_id: UUID, now: datetime, limit: int) -> list[Gathered]:
+    """A digest's first entries, less those whose events are cancelled, erased or expired."""
     sql = """SELECT x.event_id, x.notification_id, e.size, COUNT(*) OVER ()
         FROM notifications_digestentry x JOIN notifications_event e ON e.id = x.event_id
         WHERE x.delivery_id = %(id)s AND e.status <> 'cancelled' AND NOT e.erased
+        AND (x.expires_at IS NULL OR x.expires_at > %(now)s)
         ORDER BY x.event_id LIMIT %(limit)s"""
-    return fetch(Gathered, sql, id=delivery_id, limit=limit)
+    return fetch(Gathered, sql, id=delivery_id, now=now, limit=limit)
 
 
 def steps_of(event_id: UUID, notification_ids: list[UUID]) -> list[Earlier]:

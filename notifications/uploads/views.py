@@ -14,6 +14,7 @@ from notifications.uploads import control, serializers
 from tenants.api.bodies import JsonParser
 from tenants.api.lists import NewestFirst, Page, own_url
 from tenants.api.problems import too_large
+from tenants.api.serializers import Strict
 from tenants.api.views import ReadView
 
 
@@ -65,6 +66,7 @@ class UploadsView(ReadView):
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, slug: str, id: str) -> Response:
         """Take no further row, and cancel the messages that have not started."""
+        self.read(Strict)
         upload = self.get_object()
         control.cancel(upload, self.author)
         return Response(self.get_serializer(upload).data)

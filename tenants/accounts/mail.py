@@ -15,8 +15,7 @@ def send(address: str, subject: str, template: str, path: str, **context: Any) -
     context["link"] = settings.TIDINGS_PUBLIC_URL + path
     text = render_to_string(f"accounts/{template}.txt", context)
     try:
-        send_mail(subject, text, None, [address])
+        return bool(send_mail(subject, text, None, [address]))
     except (OSError, ValueError) as error:
         logger.error("Could not send the %s mail to %s: %r", template, address, error)
         return False
-    return True

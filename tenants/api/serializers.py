@@ -16,7 +16,20 @@ class Strict(serializers.Serializer[Any]):
             raise serializers.ValidationError(
                 {name: ["Unknown field."] for name in unknown[:20]}, code="unknown_field"
             )
+        if type(data) is dict and None in data.values():
+            data = self._without_nulls(data)
         return super().to_internal_value(data)
+
+    def _without_nulls(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Typed clients send null for what they leave out. In a PATCH it clears a text."""
+        kept = {}
+        for name, value in data.items():
+            field = self.fields[name]
+            if value is not None or field.required or field.allow_null:
+                kept[name] = value
+            elif self.partial:
+                kept[name] = "" if getattr(field, "allow_blank", False) else None
+        return kept
 
 
 class SecretField(serializers.CharField):
@@ -61,6 +74,10 @@ class Configuration(Strict, serializers.ModelSerializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         attrs = super().to_internal_value(data)
+        for name in getattr(self.Meta, "read_only_fields", ()):
+            if name in data and data[name] != self.current({}, name):
+                message = "This has routes of its own, such as /resume."
+                raise serializers.ValidationError({name: [message]})
         for name in self.fixed if self.instance else ():
             if self.current(attrs, name) != getattr(self.instance, name):
                 raise serializers.ValidationError({name: ["This cannot be changed."]})

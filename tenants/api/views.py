@@ -34,6 +34,8 @@ class TenantView(GenericViewSet[Any]):
 
     # The right that an action needs, where it is not READ to look and EDIT to change.
     needs: ClassVar[dict[str, Right]] = {}
+    # The actions that change something and yet read the query.
+    take_query: ClassVar[tuple[str, ...]] = ()
     # The filters of its list.
     selection: ClassVar[type[Strict]] = Strict
     # Whether the recipient named by the route's `id` may use it too, also from a browser.
@@ -53,6 +55,13 @@ class TenantView(GenericViewSet[Any]):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        self._admit(request, kwargs)
+        # An option that is ignored, such as a dry run, would do harm.
+        is_write = request.method not in SAFE_METHODS
+        if is_write and request.META.get("QUERY_STRING") and self.action not in self.take_query:
+            Strict().run_validation(request.query_params.dict())
+
+    def _admit(self, request: Request, kwargs: dict[str, Any]) -> None:
         if any("\0" in str(part) for part in kwargs.values()):
             raise exceptions.NotFound
         rights = self.enter(kwargs.get("slug"))

@@ -10,7 +10,7 @@ from liquid.builtin.output import OutputNode
 
 from .context import Context
 from .errors import LiquidError, explain
-from .expressions import build, reads
+from .expressions import build, roots
 from .lexer import OPENING
 from .limits import check_source
 from .nodes import confine
@@ -65,7 +65,8 @@ class Condition:
         parser = Parser(source)
         expression = parser.condition()
         self._evaluate = build(expression)
-        self.mentions_recipient = reads(expression, "recipient")
+        self.variables = roots(expression)
+        self.mentions_recipient = bool(self.variables & {"recipient", None})
         self.weight = _weigh(parser)
 
     @_explained

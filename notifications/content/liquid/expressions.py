@@ -50,12 +50,13 @@ def build(expression: Expression) -> Evaluate:
     return _binary(expression)
 
 
-def reads(expression: Expression, name: str) -> bool:
+def roots(expression: Expression) -> set[str | None]:
+    """The variables that it reads. None stands for a computed one, which could be any."""
+    found = {name for child in expression.children() for name in roots(child)}
     if isinstance(expression, Path):
         root = expression.path[0]
-        if isinstance(root, Path) or root == name:  # A computed root could be any name.
-            return True
-    return any(reads(child, name) for child in expression.children())
+        found.add(None if isinstance(root, Path) else str(root))
+    return found
 
 
 def _binary(expression: Expression) -> Evaluate:

@@ -78,8 +78,8 @@ def _verified(letter: Letter, tenant: TenantRef | None) -> TenantRef:
         raise Problem(404, "unknown_tenant", f"The header {TENANT} is not a tenant's slug.")
     if len(letter.body) > settings.TIDINGS_MAX_REQUEST_BYTES:
         raise too_large("The body", settings.TIDINGS_MAX_REQUEST_BYTES)
-    secret = profile_of(tenant.id, tenant.version).ingest_secret
-    if not is_signed(letter.body, letter.signature, secret):
+    secrets = profile_of(tenant.id, tenant.version).ingest_secrets()
+    if not any(is_signed(letter.body, letter.signature, secret) for secret in secrets):
         detail = f"{SIGNATURE} is not the body's hex HMAC-SHA256 under the ingest secret."
         raise Problem(401, "bad_signature", detail)
     if not letter.message_id:

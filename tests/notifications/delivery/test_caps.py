@@ -11,7 +11,7 @@ from django.utils import timezone
 from channels_app.messages import Channel
 from notifications import tasks
 from notifications.delivery.caps import end_of_day, ordinary_share
-from notifications.delivery.claim import claim
+from notifications.delivery.claim import Room, claim
 from notifications.models import DailyCount
 from tenants.serializers import DailyCapsSerializer
 from tests.admin.browsing import member_of
@@ -45,7 +45,7 @@ def capped(tenant):
 
 
 def test_a_held_backlog_gives_workers_nothing_to_do(capped):
-    taken = claim("sms", 100, 10**6)
+    taken = claim("sms", Room())
     assert (taken.turns, taken.wait) == ([], None)
 
 
@@ -126,7 +126,7 @@ def test_workers_that_claim_several_lanes_at_once_share_one_count(tenant):
 
     def take(_):
         try:
-            return sum(len(turn.rows) for _ in range(20) for turn in claim("sms", 8, 10**6).turns)
+            return sum(len(turn.rows) for _ in range(20) for turn in claim("sms", Room()).turns)
         finally:
             connection.close()
 

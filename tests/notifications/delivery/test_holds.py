@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import F
 
 from notifications import tasks
-from notifications.delivery.claim import claim
+from notifications.delivery.claim import Room, claim
 from notifications.models import Delivery, Lane
 from tests.fakes.http import Answer
 from tests.fakes.smtp import MailServer
@@ -115,6 +115,9 @@ def test_what_a_provider_has_held_up_for_three_days_fails(tenant, receiver):
 
     Delivery.objects.update(due_at=F("due_at") - timedelta(days=3))
     tasks.tidy()
+    assert tenant.delivery()["status"] == "pending", "an old row, but new trouble"
+    Lane.objects.update(troubled_at=F("troubled_at") - timedelta(days=3))
+    tasks.tidy()
 
     assert (tenant.delivery()["status"], tenant.delivery()["reason"]) == ("failed", "held_too_long")
 
@@ -163,7 +166,7 @@ def test_max_in_flight_counts_what_other_workers_hold(tenant, receiver):
     tenant.rule("webhook")
     tenant.events(10)
     route()
-    (turn,) = claim("webhook", 100, 0).turns
+    (turn,) = claim("webhook", Room()).turns
 
     work()
 
@@ -175,7 +178,7 @@ def test_a_dead_workers_sends_are_taken_over_and_spend_an_attempt(tenant, receiv
     tenant.webhook(receiver)
     tenant.send("webhook")
     route()
-    claim("webhook", 100, 0)
+    claim("webhook", Room())
 
     tenant.settle()
 
@@ -204,7 +207,7 @@ def test_cancel_stops_an_event_before_routing_in_the_queue_and_between_retries(
     tenant.webhook(receiver)
     in_flight = tenant.send("webhook")
     route()
-    claim("webhook", 100, 0)
+    claim("webhook", Room())
     queued = tenant.send("webhook")
     route()
     unrouted = tenant.send("webhook")
@@ -224,3 +227,14 @@ def test_cancel_by_filter_takes_only_what_is_selected(tenant):
     assert tenant.post("deliveries/cancel", {"dry_run": True}).expect(200)["cancelled"] == 2
     assert tenant.post("deliveries/cancel?channel=email").expect(200)["cancelled"] == 1
     assert [row["reason"] for row in tenant.deliveries()] == ["cancelled", "scheduled"]
+
+
+def test_configs_that_are_all_rested_and_rate_limited_do_not_pass_rows_round(tenant):
+    for rank in range(2):
+        down = MailServer(port=free_port())
+        tenant.smtp(down, rank=rank, max_in_flight=12, rate_limit={"count": 12, "seconds": 3600})
+    tenant.send("email", people(30))
+
+    work()
+
+    assert sum(row["attempt_count"] for row in tenant.deliveries()) == 24

@@ -208,3 +208,13 @@ def test_status_webhooks_go_to_subscribers_and_cause_none_themselves(tenant, pho
         ("delivery.sent", "sms"),
     ]
     assert receiver.requests[0].json()["data"]["id"] == tenant.delivery(channel="sms")["id"]
+
+
+def test_an_old_receipt_does_not_end_a_replay(tenant, phone):
+    tenant.send("sms", [ADA])
+    (delivery,) = tenant.settle()
+    tenant.post(f"deliveries/{delivery['id']}/replay").expect(202)
+
+    phone.report("failed", ErrorCode="30008")
+
+    assert (tenant.settle()[0]["status"], phone.vendor.sends) == ("sent", 2)

@@ -185,3 +185,27 @@ def test_what_does_not_exist_is_a_problem_document(tenant, path):
     reply = tenant.get(f"/api/v1/tenants/acme/{path}")
 
     assert (reply.status, json.loads(reply.body)["code"]) == (404, "not_found")
+
+
+def test_null_is_the_same_as_leaving_an_optional_field_out(tenant):
+    nulls = dict.fromkeys(("source", "data", "exclude", "sensitive", "category", "cc", "template"))
+    tenant.config("email", retry=None, max_in_flight=None)
+    tenant.send("email", [NEW], content={"text": "x", "html": None})
+    tenant.post(
+        "send", {"channel": "email", "to": [NEW], "content": {"text": "x"}, **nulls}
+    ).expect(202)
+    tenant.rule({"channel": "email", "delay": None}, key="r", condition="data.x", category=None)
+
+    assert tenant.patch("rules/r", {"condition": None}).expect(200)["condition"] == ""
+    assert [row["status"] for row in tenant.settle()] == ["sent", "sent"]
+
+
+def test_an_option_that_a_route_lacks_is_refused_and_not_ignored(tenant):
+    tenant.config("email", key="mail")
+    event = tenant.event()
+
+    tenant.post(f"events/{event}/cancel", {"dry_run": True}).expect(400)
+    tenant.post(f"events/{event}/cancel?dry_run=true").expect(400)
+    tenant.patch("channel-configs/mail", {"paused": True}).expect(400)
+
+    assert tenant.get(f"events/{event}").json()["status"] == "received"

@@ -161,3 +161,15 @@ def test_quiet_hours_hold_all_but_the_urgent_and_required_until_they_are_lifted(
     assert [row["status"] for row in others] == ["sent", "sent", "delivered"]
     tenant.patch("recipients/ada", {"quiet_hours": None}).expect(200)
     assert tenant.settle()[0]["status"] == "sent"
+
+
+def test_a_one_time_code_passes_an_opt_out_and_copied_mail_has_no_link(tenant, mail_server):
+    tenant.smtp(mail_server)
+    tenant.send("email", [ADA], cc=["boss@example.com"])
+    tenant.settle()
+    tenant.patch("recipients/ada/preferences", {"channels": {"email": False}}).expect(200)
+    tenant.send("email", [ADA], sensitive=True)
+
+    tenant.settle()
+
+    assert [mail.parsed["List-Unsubscribe"] for mail in mail_server.messages] == [None, None]

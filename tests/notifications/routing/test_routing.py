@@ -209,7 +209,8 @@ def test_one_events_fault_fails_only_that_event(tenant, monkeypatch):
         ({"steps": [{"channel": "email", "tmplate": "t"}]}, "steps[0].tmplate"),
         ({"steps": [{"channel": "email", "template": "nope"}]}, "steps[0].template"),
         ({"condition": "data.total >"}, "condition"),
-        ({"to": ["{{ data.x"]}, "to[0]"),
+        ({"condition": "total > 100"}, "condition"),
+        ({"to": "{{ data.x"}, "to[0]"),
         ({"to": [{"emial": "{{ data.x }}"}]}, "to[0].emial"),
         ({"key": "other"}, "key"),
     ],
@@ -219,3 +220,10 @@ def test_a_bad_change_to_a_rule_is_named_and_not_kept(tenant, rule, field):
 
     assert tenant.patch("rules/r", rule).expect(400)["errors"][0]["field"] == field
     assert tenant.get("rules/r").json() == before
+
+
+def test_exclude_holds_for_one_off_addresses_too(tenant):
+    tenant.rule("email")
+    to = [ADA, {"email": ADA["email"]}, {"email": "X@example.com"}, {"email": "y@example.com"}]
+
+    assert addresses(routed(tenant, to=to, exclude=["ada", "x@example.com"])) == ["y@example.com"]

@@ -279,3 +279,46 @@ def test_bad_timing_is_refused_by_field(tenant, steps, field):
         tenant.post("rules", {"key": "r", "steps": steps}).expect(400)["errors"][0]["field"]
         == field
     )
+
+
+def test_an_event_that_expires_in_a_digest_does_not_take_the_others_along(tenant):
+    digest_rule(tenant, window=HOUR)
+    tenant.event(data={"n": 0}, to=[ADA, BO], ttl=1, send_at="2020-01-01T00:00:00Z")
+    tenant.event(data={"n": 1}, to=[ADA])
+    route()
+    tasks.sweep()
+
+    time_passes()
+
+    assert subjects(tenant) == ["1:1,"]
+    assert tenant.delivery(recipient="bo")["reason"] == "expired"
+
+
+def test_cancelling_deliveries_by_event_spares_the_rest_of_a_digest(tenant):
+    digest_rule(tenant, window=HOUR)
+    first, _ = tenant.events(2, to=[ADA])
+    route()
+
+    assert tenant.post("deliveries/cancel", {"event": first}).expect(200)["cancelled"] == 1
+    time_passes()
+
+    assert subjects(tenant) == ["1:1,"]
+
+
+def test_a_delayed_push_goes_to_the_devices_that_there_are_when_it_is_due(tenant):
+    tenant.config("push")
+    tenant.put("recipients/u", {}).expect(201)
+    tenant.post("recipients/u/devices", {"token": "old"}).expect(201)
+    tenant.rule({"channel": "push", "delay": HOUR})
+    tenant.event(to=["u"])
+    route()
+    tenant.delete("recipients/u/devices/old").expect(204)
+    for token in ("new", "tablet"):
+        tenant.post("recipients/u/devices", {"token": token}).expect(201)
+
+    time_passes()
+
+    assert [(row["address"], row["status"]) for row in tenant.settle()] == [
+        ("new", "sent"),
+        ("tablet", "sent"),
+    ]
