@@ -1,6 +1,5 @@
 """Calls AWS on a tenant's own keys. Nothing comes from the host's AWS set-up."""
 
-
 import os
 import threading
 from collections.abc import Mapping

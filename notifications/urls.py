@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
@@ -17,7 +19,7 @@ from notifications.uploads import views as uploads
 from notifications.whatsapp import views as whatsapp
 from tenants.urls import SHARED, TENANT
 
-READ_AND_PATCH = {"get": "retrieve", "patch": "partial_update"}
+READ_AND_PATCH: dict[str, Any] = {"get": "retrieve", "patch": "partial_update"}
 
 router = SimpleRouter(trailing_slash=False)
 for prefix, view in {

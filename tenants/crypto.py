@@ -1,13 +1,19 @@
 """Secrets at rest: encrypted under TIDINGS_ENCRYPTION_KEYS."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.db import models
 
 from tenants import jsontext
+
+# A text column whose value is not a str. Only django-stubs' field takes type parameters.
+if TYPE_CHECKING:
+    AnyInText = models.TextField[Any, Any]
+else:
+    AnyInText = models.TextField
 
 
 @cache
@@ -22,12 +28,8 @@ class Sealed(dict[str, Any]):
         self.token = token
 
 
-class EncryptedField(models.TextField):  # type: ignore[type-arg]
+class EncryptedField(AnyInText):
     """Any JSON value, stored as a Fernet token."""
-
-    # For django-stubs: the value is not a str.
-    _pyi_private_set_type: Any
-    _pyi_private_get_type: Any
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         if value is None:

@@ -112,7 +112,7 @@ class NewTenantSerializer(TenantSerializer):
         tenant: Any = super().create(validated_data)
         keys = ApiKeySerializer(context={"tenant_id": tenant.pk})
         tenant.api_key = keys.create({"name": "First key"}).token
-        return tenant  # type: ignore[no-any-return]
+        return tenant
 
 
 class IngestSecretSerializer(Strict):

@@ -52,7 +52,7 @@ async def delays(tenant: TenantClient, sockets: dict[str, ClientConnection]) -> 
         asyncio.to_thread(post, tenant, list(sockets), f"At {began}"),
         *(expect(socket, "MESSAGE", f"At {began}") for socket in sockets.values()),
     )
-    return [(moment - began) * 1000 for moment in heard]
+    return [(moment - began) * 1000 for moment in heard if moment]
 
 
 def run(bench: Bench) -> Iterator[Row]:

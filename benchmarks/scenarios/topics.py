@@ -54,8 +54,8 @@ def run(bench: Bench) -> Iterator[Row]:
             receiver.ledger.wait_for(warm_up)
             with watching_memory(tidings.processes("worker")) as readings:
                 started, event = time.monotonic(), announce(tenant, "all")
-                unfinished = """SELECT 1 FROM notifications_event WHERE id = %s AND status = 'received'
-                    UNION ALL SELECT 1 FROM notifications_expansion"""
+                unfinished = """SELECT 1 FROM notifications_expansion UNION ALL
+                    SELECT 1 FROM notifications_event WHERE id = %s AND status = 'received'"""
                 while tidings.sql(unfinished, [event]):
                     time.sleep(0.25)
                 expanded[count].append(time.monotonic() - started)

@@ -61,5 +61,8 @@ class WhatsAppPoll(models.Model):
     listed_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
 
+    class Meta:
+        verbose_name = "WhatsApp poll"
+
     def __str__(self) -> str:
         return f"Poll of config {self.config_id}"

@@ -4,7 +4,6 @@ Anymail writes each vendor's request and reads its answers and events. It does n
 own sessions know nothing of the outbound guard.
 """
 
-
 import secrets
 from base64 import b64encode
 from collections.abc import Mapping

@@ -1,6 +1,5 @@
 """Sends the request that Anymail writes through our own guarded client, on kept connections."""
 
-
 import asyncio
 import re
 from collections.abc import Mapping

@@ -73,7 +73,7 @@ def _add_language(
     context = {"tenant_id": author.tenant_id}
     serializer = WhatsAppTemplateSchema(template, data, partial=bool(template), context=context)
     try:
-        saved: WhatsAppTemplate = writes.save(serializer, author).instance  # type: ignore[assignment]
+        saved: WhatsAppTemplate = writes.save(serializer, author).instance
     except ValidationError as error:
         raise _Skipped(describe(error)) from None
     return saved

@@ -43,7 +43,7 @@ class RecipientSchema(schemas.RecipientSerializer, Configuration):
         return super().update(instance, validated_data)
 
 
-class OwnRecipientField(serializers.SlugRelatedField):  # type: ignore[type-arg]
+class OwnRecipientField(serializers.SlugRelatedField):
     def get_queryset(self) -> Any:
         return Recipient.objects.filter(tenant_id=self.context["tenant_id"])
 

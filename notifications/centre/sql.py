@@ -152,7 +152,7 @@ def reading() -> Iterator[None]:
         yield
 
 
-def _holding(column: str, phrases: list[str]) -> tuple[str, dict[str, str]]:
+def _holding(column: str, phrases: list[str]) -> tuple[str, dict[str, Any]]:
     params = {f"phrase{n}": f" {phrase} " for n, phrase in enumerate(phrases)}
     return " AND ".join(f"{_POSITION}({column}, %({name})s) > 0" for name in params), params
 

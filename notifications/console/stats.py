@@ -100,7 +100,7 @@ def read(rollups: QuerySet[Rollup], span: Span) -> Stats:
     return stats
 
 
-def _sums(rows: QuerySet[Rollup], *by: str) -> list[tuple]:  # type: ignore[type-arg]
+def _sums(rows: QuerySet[Rollup], *by: str) -> list[tuple]:
     sums = rows.values(*by).annotate(sum=Sum("count")).filter(sum__gt=0)
     return list(sums.values_list(*by, "sum"))
 

@@ -67,7 +67,7 @@ class _Parser:
         began = time.monotonic()
         try:
             self._pipe.send((job, html, seconds, most))
-            return self._pipe.recv()  # type: ignore[no-any-return]
+            return self._pipe.recv()
         except (EOFError, ConnectionError):
             if child.wait() == -signal.SIGPROF:
                 raise limit_error("processor time", f"{seconds:g} s") from None

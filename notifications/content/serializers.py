@@ -116,7 +116,7 @@ class TemplateSerializer(Configuration):
         """Each change of wording is a new version."""
         versioned = self.wording()
         if self.instance and all(getattr(self.instance, k) == v for k, v in versioned.items()):
-            return super().save(**more)  # type: ignore[no-any-return]
+            return super().save(**more)
         number = self.current({}, "version") + 1
         template: Template = super().save(version=number, version_id=new_id(), **more)
         template.versions.create(

@@ -52,6 +52,6 @@ def content_of(delivery: Delivery) -> dict[str, Any] | None:
     if event.sensitive or event.erased:
         return None
     if delivery.channel != Channel.WEBHOOK or "digest" in delivery.step:
-        return delivery.content  # type: ignore[no-any-return]
+        return delivery.content
     source = SourceEvent(str(event.pk), event.type, event.source, event.created_at, event.data)
     return {"body": body_of(Message(str(delivery.pk), Channel.WEBHOOK, "", source)).decode()}

@@ -57,8 +57,9 @@ class DeliveriesView(ReadView):
     def replay_selected(self, request: Request, **_: Any) -> Response:
         """Replay the selected deliveries that failed and have not expired."""
         selected, options = self._selected(serializers.BulkReplaySerializer)
-        failed, dry_run = control.replayable(selected), options.pop("dry_run")
-        count = failed.count() if dry_run else control.replay(failed, **options)
+        failed, dry_run = control.replayable(selected), options["dry_run"]
+        current = options["current_template"]
+        count = failed.count() if dry_run else control.replay(failed, current_template=current)
         return Response({"replayed": count, "dry_run": dry_run})
 
     @extend_schema(request=serializers.BulkSerializer, responses=serializers.CancelledSerializer)
@@ -69,14 +70,16 @@ class DeliveriesView(ReadView):
         if dry_run := options["dry_run"]:
             counts = (selected.filter(status=s).count() for s in (Status.PENDING, Status.SENDING))
             done = control.Cancelled(*counts)
-        elif event := request.data.get("event") or request.query_params.get("event"):
-            done = control.cancel_for(selected, event)
+        elif options["event"]:
+            done = control.cancel_for(selected, options["event"])
         else:
             done = control.cancel(selected)
         return Response({**asdict(done), "dry_run": dry_run})
 
-    def _selected(self, schema: Any) -> tuple[QuerySet[Delivery], dict[str, bool]]:
+    def _selected(self, schema: Any) -> tuple[QuerySet[Delivery], dict[str, Any]]:
         # Filters count in the query too: to ignore one there would select everything.
         filters = schema().run_validation(self.request.query_params.dict()) | self.read(schema)
         options = {name: filters.pop(name, False) for name in ("dry_run", "current_template")}
+        given: Any = self.request.data
+        options["event"] = given.get("event") or self.request.query_params.get("event")
         return self.get_queryset().filter(**filters), options

@@ -26,7 +26,7 @@ def reader(schema: type[S], phone_region: str) -> S:
 
 
 @extend_schema_field({"type": "string", "enum": Priority.labels})
-class PriorityField(serializers.Field):  # type: ignore[type-arg]
+class PriorityField(serializers.Field):
     def to_internal_value(self, data: Any) -> int:
         if data not in PRIORITY_NAMES:
             raise serializers.ValidationError("Use urgent, normal or bulk.")
@@ -40,7 +40,7 @@ PRIORITY_NAMES = [str(label) for label in Priority.labels]
 
 
 @extend_schema_field({"type": "object", "additionalProperties": True})
-class ObjectField(serializers.Field):  # type: ignore[type-arg]
+class ObjectField(serializers.Field):
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, dict):
             raise serializers.ValidationError("Expected an object.")
@@ -101,7 +101,7 @@ class ContentSerializer(Strict):
 
 
 @extend_schema_field({"type": "string", "format": "byte"})
-class Base64Field(serializers.Field):  # type: ignore[type-arg]
+class Base64Field(serializers.Field):
     def to_internal_value(self, data: Any) -> bytes:
         try:
             return base64.b64decode("".join(data.split()), validate=True)

@@ -1,9 +1,9 @@
 from typing import Any
 
-from django.db import models
 from uuid_utils.compat import uuid7
 
 from tenants import jsontext
+from tenants.crypto import AnyInText
 
 
 def new_id() -> Any:
@@ -11,12 +11,8 @@ def new_id() -> Any:
     return uuid7()
 
 
-class JsonTextField(models.TextField):  # type: ignore[type-arg]
+class JsonTextField(AnyInText):
     """JSON kept as text: jsonb reorders keys, respells numbers and refuses NUL."""
-
-    # For django-stubs: the value is not a str.
-    _pyi_private_set_type: Any
-    _pyi_private_get_type: Any
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         return None if value is None else jsontext.loads(value)

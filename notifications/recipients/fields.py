@@ -70,14 +70,14 @@ def read_address(channel: str, typed: str, region: str | None) -> str:
     if channel in (Channel.SMS, Channel.WHATSAPP):
         return normalise_phone(typed, region)
     if channel == Channel.EMAIL:
-        return EmailField().run_validation(typed)  # type: ignore[no-any-return]
+        return EmailField().run_validation(typed)
     if not 0 < len(typed.encode()) <= 2000:
         raise serializers.ValidationError("An address is 1 to 2,000 bytes long.")
     return typed
 
 
 @extend_schema_field(str)
-class IdField(serializers.Field):  # type: ignore[type-arg]
+class IdField(serializers.Field):
     @staticmethod
     def read(data: Any) -> str:
         if (
@@ -157,7 +157,7 @@ class InTopic(Strict):
 
 
 @extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object"}]})
-class EntryField(serializers.Field):  # type: ignore[type-arg]
+class EntryField(serializers.Field):
     """An entry of `to`: a recipient's id, a recipient, {"topic": key} or {"members": true}."""
 
     @cached_property

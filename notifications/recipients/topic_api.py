@@ -89,7 +89,7 @@ class TopicsView(mixins.DestroyModelMixin, ReadView):
             if unknown := {
                 n: f"There is no recipient {k}." for n, k in enumerate(keys) if k not in known
             }:
-                raise serializers.ValidationError({"recipients": unknown})  # type: ignore[dict-item]
+                raise serializers.ValidationError({"recipients": unknown})
             return Response({"added": topics.subscribe(self.tenant.id, key, keys)})
 
     @extend_schema(request=SubscribersSerializer, responses={200: TopicChangeSerializer})

@@ -60,10 +60,9 @@ class Groups:
     def _topic(self, tenant_id: int, key: str) -> tuple[int, list[str]] | None:
         """Its id and its first recipients: more than SMALL_TOPIC if it is large."""
         topic = Topic.objects.filter(tenant_id=tenant_id, key=key).first()
-        return topic and (
-            topic.pk,
-            [row.key for row in subscribers([topic.pk], 0, SMALL_TOPIC + 1)],
-        )
+        if topic is None:
+            return None
+        return topic.pk, [row.key for row in subscribers([topic.pk], 0, SMALL_TOPIC + 1)]
 
 
 def audience_of(rule: Rule, occasion: Occasion, groups: Groups) -> Audience:

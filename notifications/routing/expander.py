@@ -35,7 +35,7 @@ class Expander(Drain):
         return not stopping.is_set() and any([_join_due(), self._expand_next()])
 
     def _expand_next(self) -> bool:
-        """One chunk: tenants in turn, and of a tenant's, the most urgent that has waited longest."""
+        """One chunk: tenants in turn; of a tenant's, the most urgent that has waited longest."""
         with dialect.working() as now:
             free = Expansion.objects.select_for_update(skip_locked=True)
             free = free.order_by("tenant_id", "priority", "turn_at")

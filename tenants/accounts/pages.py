@@ -49,7 +49,7 @@ class NewAccountForm(NewPasswordForm):
 
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
-class Page(FormView):  # type: ignore[type-arg]
+class Page(FormView):
     template_name = "accounts/page.html"
     title: str
     button: str

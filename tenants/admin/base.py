@@ -89,7 +89,7 @@ class ScopedAdmin(ModelAdmin):
 
     def tenant_of(self, obj: Any) -> Tenant | None:
         steps = self.tenant_path.split("__")
-        return reduce(lambda row, step: row and getattr(row, step), steps, obj)  # type: ignore[no-any-return]
+        return reduce(lambda row, step: row and getattr(row, step), steps, obj)
 
     def allows(self, request: HttpRequest, right: Right, obj: Any = None) -> bool:
         if obj is None:

@@ -21,7 +21,7 @@ MOST_COUNTED = 1000
 STRETCHES = (1000, 20_000)
 
 
-class BoundedPaginator(Paginator):  # type: ignore[type-arg]
+class BoundedPaginator(Paginator):
     """For Django's autocomplete, which counts."""
 
     @cached_property

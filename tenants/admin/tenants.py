@@ -52,7 +52,7 @@ class TenantAdmin(EditableAdmin):
     )
 
     def tenant_of(self, obj: Any) -> Tenant:
-        return obj  # type: ignore[no-any-return]
+        return obj
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.allows(request, Right.OPERATE)

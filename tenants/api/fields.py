@@ -118,7 +118,7 @@ class TimezoneField(serializers.CharField):
             raise serializers.ValidationError("Not a time zone such as Europe/Paris.") from None
 
 
-class WholeSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-call]
+class WholeSchema(OpenApiSerializerFieldExtension):
     target_class = Whole
 
     def map_serializer_field(self, auto_schema: Any, direction: Any) -> Any:

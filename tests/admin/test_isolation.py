@@ -22,7 +22,7 @@ from tests.admin.world import CODE, SECRET, fill, list_urls, row_urls
 OWN_APPS = ("tenants", "channels_app", "notifications")
 # Indexes, counters, cursors and the parts of an upload, which need no page of their own.
 BOOKKEEPING = {
-    "DailyCount", "Total",
+    "DailyCount", "Erasure", "Total",
     "DigestEntry", "Expansion", "Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote",
     "Heartbeat", "Rollup",
     "Tally", "Tries", "UploadBatch", "UploadPiece", "UploadRow",

@@ -1,5 +1,8 @@
+from itertools import pairwise
+
 import pytest
 
+from tests.emails import above_footer
 from tests.fakes.smtp import MailServer
 
 SMTP = {
@@ -46,7 +49,9 @@ def test_a_patch_keeps_the_secrets_unless_it_sends_them_elsewhere(tenant):
 
 
 def test_a_webhooks_headers_do_not_follow_it_to_another_url(tenant, receiver):
-    tenant.config("webhook", "webhook", {"url": receiver.url, "headers": {"X-Key": "k"}}, key="hook")
+    tenant.config(
+        "webhook", "webhook", {"url": receiver.url, "headers": {"X-Key": "k"}}, key="hook"
+    )
 
     moved = tenant.patch("channel-configs/hook", {"settings": {"url": "https://example.com"}})
 
@@ -106,7 +111,7 @@ def test_shared_configs_and_templates_serve_granted_tenants_with_none_of_their_o
         tenant.settle()
     stranger.send("email", [ADA])
 
-    sent = [(mail.sender, mail.text.strip()) for mail in mail_server.messages]
+    sent = [(mail.sender, above_footer(mail.text)) for mail in mail_server.messages]
     assert sent == [("hello@acme.example", "Shared"), ("own@example.com", "Own")]
     assert stranger.settle()[0]["reason"] == "no_channel_config"
     stranger.post("send", {"channel": "email", "to": [ADA], "template": "t"}).expect(400)
@@ -134,4 +139,4 @@ def test_a_shared_configs_limits_count_across_its_tenants(operator, new_tenant):
             tenant.settle()
 
     times = [mail.arrived_at for mail in server.messages]
-    assert len(times) == 6 and min(b - a for a, b in zip(times, times[1:], strict=False)) > 0.04
+    assert len(times) == 6 and min(b - a for a, b in pairwise(times)) > 0.04

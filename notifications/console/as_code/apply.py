@@ -73,7 +73,7 @@ def _new_tenant(slug: str, report: Report) -> Tenant:
         raise Invalid(describe(error)) from None
     report.changes.append(Change("create", f"tenant {slug}"))
     report.notes.append("A new tenant has no API key or member: add them in the admin.")
-    return saved.instance  # type: ignore[no-any-return]
+    return saved.instance
 
 
 @dataclass

@@ -40,7 +40,7 @@ class Kind:
         return str(self.serializer.Meta.model._meta.verbose_name)
 
     def stored(self, tenant_id: int) -> QuerySet[Any]:
-        return self.serializer.Meta.model.objects.filter(tenant=tenant_id)  # type: ignore[no-any-return]
+        return self.serializer.Meta.model.objects.filter(tenant=tenant_id)
 
     def names(self) -> list[str]:
         return [

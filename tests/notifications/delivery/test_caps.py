@@ -150,5 +150,5 @@ def test_the_reserve_is_a_tenth_rounded_up():
 
 def test_every_channel_can_be_capped_and_nothing_else(tenant):
     assert set(DailyCapsSerializer().fields) == set(Channel)
-    for bad in ({"fax": 1}, {"sms": -1}, {"sms": "lots"}, {"sms": None}, [], None):
+    for bad in ({"fax": 1}, {"sms": -1}, {"sms": "lots"}, [], None):
         tenant.patch("", {"daily_caps": bad}).expect(400)

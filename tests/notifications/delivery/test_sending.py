@@ -315,7 +315,7 @@ def test_a_sensitive_event_is_never_shown_and_is_erased(tenant, mail_server, ref
     (delivery,) = tenant.settle()
     work_until(lambda: models.Event.objects.get().erased)
 
-    assert [mail.text.strip() for mail in mail_server.messages] == (
+    assert [above_footer(mail.text) for mail in mail_server.messages] == (
         [] if refusal else ["Your code is 493817"]
     )
     assert tenant.get(f"events/{event}").json()["decisions"][1]["reason"] == "sensitive"

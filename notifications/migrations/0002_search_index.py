@@ -44,5 +44,5 @@ def running(statements):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("notifications", "0004_inbox")]
+    dependencies = [("notifications", "0001_initial")]
     operations = [migrations.RunPython(running(CREATE), running(DROP))]
