@@ -23,7 +23,7 @@ def webhooks(
     """Warmed-up traffic from new tenants of a running system to a new receiver."""
     with WebhookReceiver(latency) as receiver:
         senders = [system.forward_to(receiver.url) for _ in range(tenants)]
-        yield Traffic(senders, receiver.ledger, batch).warm_up()
+        yield Traffic(senders, receiver.ledger, batch, system.catch_up).warm_up()
         system.settle()
 
 

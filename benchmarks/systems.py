@@ -48,6 +48,9 @@ class System:
         """A system that sends but cannot record has not done the work."""
         wait_until(lambda: not self.sql(self.unrecorded), 20, what="every result to be recorded")
 
+    def catch_up(self) -> None:
+        """Wait for work that trails the sends."""
+
     def sql(self, statement: str, parameters: Any = None) -> Any:
         return self.install.postgres.execute(statement, parameters, self.install.database)
 
@@ -72,6 +75,10 @@ class Tidings(System):
         self.install.start()
         made = self.install.manage("create_operator_key", check=True)
         self.operator = Client(self.install.url, json.loads(made.stdout)["api_key"])
+
+    def catch_up(self) -> None:
+        unindexed = "SELECT 1 FROM notifications_searchnote WHERE due_at <= now() LIMIT 1"
+        wait_until(lambda: not self.sql(unindexed), 120, interval=0.2, what="the search index")
 
     def new_tenant(self) -> TenantClient:
         slug = f"t-{secrets.token_hex(6)}"

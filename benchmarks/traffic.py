@@ -43,6 +43,8 @@ class Traffic:
     tenants: Sequence[TenantClient]
     ledger: Ledger
     batch: int = BATCH
+    # Waits for the system's work to be over, so that none of it falls in the other side's run.
+    settle: Callable[[], None] = lambda: None
 
     def requests(self, numbers: range, **options: Any) -> list[bytes]:
         events = [event(number, **options) for number in numbers]
@@ -64,6 +66,7 @@ class Traffic:
         started = self.post(numbers)
         taken = self.ledger.wait_for(numbers) - started
         time.sleep(SETTLE_SECONDS)
+        self.settle()
         return taken
 
     def rate(self, count: int) -> float:

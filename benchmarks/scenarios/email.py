@@ -22,7 +22,7 @@ from tests.harness.environment import outside_environment
 LISTED = 1_000
 
 
-def through_tidings(tenant: TenantClient, ledger: Ledger, count: int) -> float:
+def through_tidings(system: Tidings, tenant: TenantClient, ledger: Ledger, count: int) -> float:
     numbers = ledger.issue(count)
     people = [mailshot.person(number) for number in numbers]
     event = {"type": "statement.ready", "data": mailshot.DATA}
@@ -33,6 +33,7 @@ def through_tidings(tenant: TenantClient, ledger: Ledger, count: int) -> float:
     started = load.post(port_of(tenant), requests, 4)
     rate = count / (ledger.wait_for(numbers) - started)
     time.sleep(SETTLE_SECONDS)
+    system.catch_up()
     return rate
 
 
@@ -55,8 +56,8 @@ def run(bench: Bench) -> Iterator[Row]:
             tenant = system.connect(
                 "email", "smtp", server | {"from_email": mailshot.SENDER}, mailshot.TEMPLATE
             )
-            through_tidings(tenant, receiver.ledger, WARM_UP)
-            ours = partial(through_tidings, tenant, receiver.ledger, count)
+            through_tidings(system, tenant, receiver.ledger, WARM_UP)
+            ours = partial(through_tidings, system, tenant, receiver.ledger, count)
         if bench.with_peer:
             theirs = partial(through_post_office, bench.postgres.create_database(), receiver, count)
         tidings, post_office = bench.in_turns(ours, theirs)

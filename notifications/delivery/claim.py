@@ -2,7 +2,6 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -11,6 +10,7 @@ from django.conf import settings
 
 from channels_app.configs import Config, Configs, configs_of
 from notifications.delivery import caps
+from notifications.delivery.room import Room
 from notifications.delivery.window import Window, ungrant
 from notifications.models import Allowance, Lane
 from notifications.models.lanes import LONG_AGO, lane_key
@@ -21,11 +21,6 @@ from tenants import jsontext
 
 MOST_LANES = 200
 MOST_ROWS = 500
-# What one process holds of one channel at a time.
-MOST_HELD = 4000
-MOST_BYTES = 128 * 1024 * 1024
-# Rows of smaller events are limited only in number.
-LARGE_BYTES = 64 * 1024
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +31,7 @@ class Turn:
     configs: Configs
     # None on a channel that needs no config, or if the lane's config is gone.
     config: Config | None
+    # Sends that it may start at once.
     quota: int = 0
     rows: list[Claimed] = field(default_factory=list)
     # The lane is in trouble, and this turn's one row asks whether that is over.
@@ -67,41 +63,11 @@ class Claim:
     wait: float | None
 
 
-class Room:
-    """What a process can still take of one channel.
-
-    A tenant never holds more than it leaves free, so one whose provider hangs leaves room.
-    """
-
-    def __init__(self, held: Iterable[Claimed] = ()) -> None:
-        self.rows, self.bytes = MOST_HELD, MOST_BYTES
-        self._rows_of: Counter[int] = Counter()
-        self._bytes_of: Counter[int] = Counter()
-        for row in held:
-            self.take(row)
-
-    def rows_for(self, tenant_id: int) -> int:
-        return (self.rows - self._rows_of[tenant_id] + 1) // 2
-
-    def fits(self, row: Claimed) -> bool:
-        has_bytes = row.size <= LARGE_BYTES or self._bytes_of[row.tenant_id] < self.bytes
-        return has_bytes and self._rows_of[row.tenant_id] < self.rows
-
-    def take(self, row: Claimed) -> None:
-        self.rows -= 1
-        self._rows_of[row.tenant_id] += 1
-        if row.size > LARGE_BYTES:
-            self.bytes -= row.size
-            self._bytes_of[row.tenant_id] += row.size
-
-
 def claim(channel: str, room: Room) -> Claim:
     with dialect.working() as now:
         turns = [_turn(lane) for lane in lanes.lock_due(channel, now, MOST_LANES)]
         if turns:
             _share_out(turns, now, MOST_ROWS // len(turns))
-            for turn in turns:
-                turn.quota = min(turn.quota, room.rows_for(turn.lane.tenant_id))
             windows = _apply_limits(turns, now)
             counts = caps.apply(channel, turns, now)
             _take_rows(turns, now, room)
@@ -187,27 +153,39 @@ def _apply_limits(turns: list[Turn], now: datetime) -> dict[int, Window]:
 
 def _take_rows(turns: list[Turn], now: datetime, room: Room) -> None:
     by_key = {turn.lane.key: turn for turn in turns if turn.quota > 0}
-    token, ids = secrets.randbits(62), []
-    choices = {key: turn.choice for key, turn in by_key.items()}
+    wanted = {
+        key: _rows_wanted(turn, room, MOST_ROWS // len(turns)) for key, turn in by_key.items()
+    }
+    token, taken = secrets.randbits(62), []
+    choices = {key: turn.choice for key, turn in by_key.items() if wanted[key] > 0}
     for choice in set(choices.values()):
-        quotas = {key: turn.quota for key, turn in by_key.items() if choices[key] == choice}
+        quotas = {key: wanted[key] for key in choices if choices[key] == choice}
         for key, rows in groupby(deliveries.lock_due(quotas, now, choice), lambda row: row.lane_id):
             turn = by_key[key]
             for row in rows:
-                if not room.fits(row) or (turn.cap and not turn.cap.take(row.priority)):
-                    continue
-                room.take(row)
-                row.claim = token
-                turn.rows.append(row)
-                ids.append(row.id)
-    if ids:
-        deliveries.lease(ids, token, now + timedelta(seconds=settings.TIDINGS_LEASE_SECONDS))
+                if room.fits(row) and (not turn.cap or turn.cap.take(row.priority)):
+                    room.take(row)
+                    row.claim, row.holds_slot = token, len(turn.rows) < turn.quota
+                    turn.rows.append(row)
+            taken += turn.rows
+    if taken:
+        deliveries.lease(taken, token, now + timedelta(seconds=settings.TIDINGS_LEASE_SECONDS))
+
+
+def _rows_wanted(turn: Turn, room: Room, share: int) -> int:
+    config, each = turn.config, room.rows_per_slot(turn.lane.key)
+    if not config or config.rate_limit or turn.lane.trouble:
+        each = 1
+    elif each > 1:
+        # Half of the slots, so that one half sends while the other is recorded and claimed.
+        turn.quota = min(turn.quota, -(-config.max_in_flight // 2))
+    return min(turn.quota * each, share, room.rows_for(turn.lane.tenant_id))
 
 
 def _spend(turns: list[Turn], windows: dict[int, Window], now: datetime) -> None:
     counted = [(t, windows[t.config.id]) for t in turns if t.config and t.config.id in windows]
     for turn in turns:
-        turn.lane.in_flight += len(turn.rows)
+        turn.lane.in_flight += min(len(turn.rows), turn.quota)
         if turn.probes and turn.rows:
             turn.lane.held_until = now + timedelta(seconds=settings.TIDINGS_MAX_PROVIDER_SECONDS)
     for turn, window in counted:

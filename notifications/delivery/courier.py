@@ -4,25 +4,25 @@ Only the task's thread touches the database. The sender's loop hands outcomes ba
 deque, and wakes this thread.
 """
 
-import random
 import threading
 import time
 from collections import deque
 from datetime import timedelta
-from functools import partial
+from itertools import groupby
 from uuid import UUID
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 
-from channels_app.retry import RetryPolicy
-from channels_app.sender import Outcome, sender
+from channels_app.sender import sender
 from notifications import doorbell
-from notifications.delivery.claim import Room, claim
+from notifications.delivery.claim import claim
 from notifications.delivery.jobs import Batch
 from notifications.delivery.prepare import prepared
 from notifications.delivery.record import record
-from notifications.delivery.results import Result, after_send
+from notifications.delivery.relay import Relay
+from notifications.delivery.results import Result
+from notifications.delivery.room import Room
 from notifications.drains import Drain
 from notifications.shutdown import stopping
 from notifications.sql import deliveries, dialect
@@ -47,6 +47,8 @@ class Courier(Drain):
         self.finished: deque[Result] = deque()
         self.all_finished = threading.Event()
         self.renewed_at = 0.0
+        self.relays: list[Relay] = []
+        self.pace: dict[str, float] = {}
 
     def turn(self) -> bool:
         try:
@@ -66,7 +68,7 @@ class Courier(Drain):
 
     def _claim(self) -> float | None:
         """Start what can start; answer the seconds until there may be more."""
-        room = Room(self.held.values())
+        room = Room(self.held.values(), self.pace)
         if room.rows < FULL_BATCH:
             doorbell.recruit(self.queue)
         if not self.held:
@@ -92,19 +94,16 @@ class Courier(Drain):
 
     def _start(self, batch: Batch, unstarted: dict[UUID, Result]) -> None:
         ready = list(prepared(batch))
-        sends = [
-            (result.account, message, partial(self._finish, result))
-            for result, message in ready
-            if message and result.account
+        relays = [
+            Relay(list(some), self._finish) for _, some in groupby(ready, lambda r: r[0].turn)
         ]
-        if sends:
-            sender().submit(sends)
-        self.finished.extend(result for result, message in ready if not message)
         unstarted.clear()
+        if sends := [send for relay in relays for send in relay.start()]:
+            sender().submit(sends)
+        self.relays += relays
 
-    def _finish(self, result: Result, outcome: Outcome) -> None:
-        policy = result.config.retry if result.config else RetryPolicy()
-        self.finished.append(after_send(result, outcome, policy, random.random()))
+    def _finish(self, result: Result) -> None:
+        self.finished.append(result)
         if len(self.finished) >= len(self.held):
             self.all_finished.set()
         if not self.wake.is_set():
@@ -114,10 +113,10 @@ class Courier(Drain):
         """Until there are results, a ring comes, or `wait` has passed."""
         until = time.monotonic() + (STAY_SECONDS if wait is None else wait)
         while not (self.finished or self.rung) and (left := until - time.monotonic()) > 0:
-            self._renew()
+            self._attend()
             if self.wake.wait(min(left, LONGEST_SLEEP)) or (stopping.is_set() and not self.held):
                 break
-        self._renew()
+        self._attend()
         self.all_finished.clear()
         if 0 < len(self.finished) < len(self.held) and not (wait is not None and wait <= 0):
             self.all_finished.wait(GATHER_SECONDS)
@@ -134,8 +133,15 @@ class Courier(Drain):
             raise
         for result in results:
             self.held.pop((result.row.id, result.row.claim), None)
+            if result.outcome:
+                key, seconds = result.row.lane_id, result.outcome.seconds
+                self.pace[key] = 0.9 * self.pace.get(key, seconds) + 0.1 * seconds
 
-    def _renew(self) -> None:
+    def _attend(self) -> None:
+        """Put back what could not start in time, and renew the leases of the rest."""
+        self.relays = [relay for relay in self.relays if relay.waiting]
+        for relay in self.relays:
+            relay.expire()
         lease = settings.TIDINGS_LEASE_SECONDS
         if self.held and time.monotonic() - self.renewed_at > lease / 3:
             with dialect.working() as now:
@@ -157,7 +163,7 @@ class Courier(Drain):
         while self.held and time.monotonic() < deadline:
             try:
                 self._record()
-                self._renew()
+                self._attend()
             except (OperationalError, InterfaceError):
                 connection.close()
             time.sleep(LONGEST_SLEEP if self.held else 0)

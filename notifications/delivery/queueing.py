@@ -13,7 +13,7 @@ from notifications.sql import lanes
 def enqueue(due: Iterable[tuple[str, datetime | None]], left: Iterable[str] = ()) -> None:
     """`due` has a lane's key and a time for each row that is now pending there.
 
-    `left` has a lane's key for each send that is no longer in flight.
+    `left` has a lane's key for each slot that is free again.
     """
     touches: dict[str, lanes.Touch] = {}
     for key, at in due:

@@ -50,7 +50,7 @@ def record(results: Sequence[Result], now: datetime) -> None:
     )
     enqueue(
         ((row.lane_id, None if row.ended_at else row.due_at) for row in settled),
-        left=(result.row.lane_id for result in results),
+        left=(result.row.lane_id for result in results if result.row.holds_slot),
     )
     give_back([result.turn for result in results if result.turn and not result.outcome])
     caps.give_back(results)

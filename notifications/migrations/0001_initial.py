@@ -241,6 +241,10 @@ class Migration(migrations.Migration):
                 ("expires_at", models.DateTimeField(null=True)),
                 ("digest_key", models.CharField(max_length=64, null=True)),
                 ("claim", models.BigIntegerField(null=True)),
+                (
+                    "holds_slot",
+                    models.BooleanField(db_default=False, help_text="Counts to max_in_flight."),
+                ),
                 ("lease_until", models.DateTimeField(null=True)),
                 (
                     "cancelling",

@@ -36,6 +36,7 @@ class Delivery(models.Model):
     # Set while it is an open digest. The claim that closes it locks the row, as joining does.
     digest_key = models.CharField(max_length=64, null=True)
     claim = models.BigIntegerField(null=True)
+    holds_slot = models.BooleanField(db_default=False, help_text="Counts to max_in_flight.")
     lease_until = models.DateTimeField(null=True)
     cancelling = models.BooleanField(db_default=False, help_text="Cancelled while in flight.")
     attempt_count = models.IntegerField(db_default=0)

@@ -69,6 +69,7 @@ class Claimed(Struct):
     reason: str
     detail: str
     claim: int | None
+    holds_slot: bool
 
 
 class Held(Struct):
@@ -133,11 +134,13 @@ def lock_due(quotas: dict[str, int], now: datetime, choice: str) -> list[Claimed
     )
 
 
-def lease(ids: list[UUID], claim: int, until: datetime) -> None:
+def lease(rows: list[Claimed], claim: int, until: datetime) -> None:
     run(
         f"""UPDATE notifications_delivery SET status = 'sending', claim = %(claim)s,
-        lease_until = %(until)s, digest_key = NULL WHERE {among("id", "ids")}""",
-        ids=ids,
+        lease_until = %(until)s, digest_key = NULL, holds_slot = {among("id", "slots")}
+        WHERE {among("id", "ids")}""",
+        ids=[row.id for row in rows],
+        slots=[row.id for row in rows if row.holds_slot],
         claim=claim,
         until=until,
     )

@@ -130,7 +130,7 @@ def repair(after: str, limit: int) -> list[str]:
     run(
         f"""UPDATE notifications_lane AS old SET due_at = {_EARLIEST.format(bound="")},
         in_flight = (SELECT COUNT(*) FROM notifications_delivery
-            WHERE status = 'sending' AND lane_id = old.key)
+            WHERE status = 'sending' AND holds_slot AND lane_id = old.key)
         WHERE {among("key", "keys")}""",
         keys=keys,
     )

@@ -79,6 +79,7 @@ class Install:
             "TIDINGS_GRPC_PORT": str(self.grpc_port),
             "TIDINGS_HOST": "127.0.0.1",
             "TIDINGS_PUBLIC_URL": self.url,
+            "EMAIL_URL": "consolemail://",
         }
 
     def __enter__(self):

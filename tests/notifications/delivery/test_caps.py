@@ -11,7 +11,8 @@ from django.utils import timezone
 from channels_app.messages import Channel
 from notifications import tasks
 from notifications.delivery.caps import end_of_day, ordinary_share
-from notifications.delivery.claim import Room, claim
+from notifications.delivery.claim import claim
+from notifications.delivery.room import Room
 from notifications.models import DailyCount
 from tenants.serializers import DailyCapsSerializer
 from tests.admin.browsing import member_of

@@ -4,6 +4,7 @@ from cryptography.fernet import Fernet
 from django.db import connection
 
 from notifications.delivery import claim
+from notifications.delivery.room import Room
 from notifications.routing import audience, expander, plan, router
 from tests.fixtures import work
 
@@ -43,14 +44,14 @@ def test_expansions_take_turns_by_tenant_and_urgent_ones_go_first(new_tenant, mo
 
 
 def test_a_tenant_whose_sends_hang_leaves_half_of_a_worker_free(new_tenant, monkeypatch):
-    monkeypatch.setattr(claim, "MOST_HELD", 40)
+    monkeypatch.setattr("notifications.delivery.room.MOST_HELD", 40)
     busy, quiet = new_tenant(), new_tenant()
     for tenant in (busy, quiet):
         tenant.config("webhook", max_in_flight=10_000)
         tenant.rule("webhook")
     busy.events(100)
     router.Router().turn()
-    room = claim.Room()
+    room = Room()
 
     taken = [
         row for _ in range(9) for turn in claim.claim("webhook", room).turns for row in turn.rows

@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.db.models import F
 
 from notifications import tasks
-from notifications.delivery.claim import Room, claim
+from notifications.delivery.claim import claim
+from notifications.delivery.room import Room
 from notifications.models import Delivery, Lane
 from tests.fakes.http import Answer
 from tests.fakes.smtp import MailServer
