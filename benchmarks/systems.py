@@ -119,7 +119,7 @@ class Tuning:
         )
 
 
-FAST_RECEIVER = Tuning("prefork", 1, 4)
+FAST_RECEIVER = Tuning("solo", 2, 1)
 SLOW_RECEIVER = Tuning("threads", 2, 32)
 
 

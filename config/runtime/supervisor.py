@@ -8,6 +8,7 @@ import os
 import signal
 import time
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.process import BaseProcess
 
 from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
@@ -34,17 +35,18 @@ def add_processes_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def supervise(make_service: Callable[[], process.Service], count: int) -> None:
+def supervise(make_service: Callable[[int], process.Service], count: int) -> None:
+    """`make_service` is given each child's number."""
     signals = process.catch_stop_signals()
     # Children share what is loaded by now, but must not share a connection.
     connections.close_all()
     gc.freeze()
-    children = [_fork(make_service) for _ in range(count)]
+    children = [_fork(partial(make_service, index)) for index in range(count)]
     while not signals:
         for index, child in enumerate(children):
             if not child.is_alive():
                 logger.error("Process %s ended with %s; replacing it", child.pid, child.exitcode)
-                children[index] = _fork(make_service)
+                children[index] = _fork(partial(make_service, index))
         time.sleep(WATCH_SECONDS)
     for child in children:
         child.terminate()

@@ -13,17 +13,28 @@ APPLICATION = "config.asgi.application"
 MOST_SOCKET_MESSAGE_BYTES = 64 * 1024
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, *, shared: bool = False) -> socket.socket:
     if not 0 < port < 65_536:
         raise CommandError(f"The port must be between 1 and 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server(
-            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+            (host, port),
+            family=family,
+            backlog=2048,
+            reuse_port=shared,
+            dualstack_ipv6=host == "::",
         )
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise CommandError(f"Cannot listen on {host}:{port}: {reason}.") from None
+
+
+def listen_together(host: str, port: int, count: int) -> list[socket.socket]:
+    """A socket for each process. With one between them, the first to wake accepts a whole burst."""
+    # Unshared first, to find out whether another install has the port.
+    listen(host, port).close()
+    return [listen(host, port, shared=True) for _ in range(count)]
 
 
 def preload() -> None:

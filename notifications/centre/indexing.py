@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from msgspec import Struct
 
@@ -28,6 +28,9 @@ NOTE_SIZE = 250
 CATCH_UP = 500
 # Most notifications are sent within this time, and so are indexed only once.
 WAIT_FOR_SENDING = timedelta(seconds=10)
+# While more than this many are sent in a second, indexing waits, so that a burst leaves first.
+RUSH = 500
+LONGEST_LAG = timedelta(seconds=30)
 
 
 class NoteRow(Struct):
@@ -69,9 +72,18 @@ def _write_notes(named: Iterable[tuple[int, UUID]], if_missing: bool, due_at: da
 
 
 def index_due() -> None:
-    due = SearchNote.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-    while not stopping.is_set() and _index(due, BATCH):
-        pass
+    while not stopping.is_set():
+        now = timezone.now()
+        due = SearchNote.objects.filter(due_at__lte=now - LONGEST_LAG if _is_rush(now) else now)
+        if not _index(due.order_by("due_at"), BATCH):
+            return
+
+
+def _is_rush(now: datetime) -> bool:
+    latest = SearchNote.objects.filter(
+        due_at__range=(now - timedelta(seconds=1), now), if_missing=False
+    )
+    return (latest.aggregate(total=Sum("size"))["total"] or 0) > RUSH
 
 
 def catch_up(tenant_id: int) -> None:

@@ -164,8 +164,8 @@ def _take_rows(turns: list[Turn], now: datetime, room: Room) -> None:
             turn = by_key[key]
             for row in rows:
                 if room.fits(row) and (not turn.cap or turn.cap.take(row.priority)):
-                    room.take(row)
                     row.claim, row.holds_slot = token, len(turn.rows) < turn.quota
+                    room.take(row)
                     turn.rows.append(row)
             taken += turn.rows
     if taken:
@@ -173,12 +173,10 @@ def _take_rows(turns: list[Turn], now: datetime, room: Room) -> None:
 
 
 def _rows_wanted(turn: Turn, room: Room, share: int) -> int:
-    config, each = turn.config, room.rows_per_slot(turn.lane.key)
-    if not config or config.rate_limit or turn.lane.trouble:
-        each = 1
-    elif each > 1:
-        # Half of the slots, so that one half sends while the other is recorded and claimed.
-        turn.quota = min(turn.quota, -(-config.max_in_flight // 2))
+    config, each = turn.config, 1
+    if config and not (config.rate_limit or turn.lane.trouble):
+        slots, each = room.share_of(turn.lane.key, config.max_in_flight)
+        turn.quota = max(min(turn.quota, slots), 0)
     return min(turn.quota * each, share, room.rows_for(turn.lane.tenant_id))
 
 

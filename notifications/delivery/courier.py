@@ -22,7 +22,7 @@ from notifications.delivery.prepare import prepared
 from notifications.delivery.record import record
 from notifications.delivery.relay import Relay
 from notifications.delivery.results import Result
-from notifications.delivery.room import Room
+from notifications.delivery.room import Pace, Room
 from notifications.drains import Drain
 from notifications.shutdown import stopping
 from notifications.sql import deliveries, dialect
@@ -48,7 +48,7 @@ class Courier(Drain):
         self.all_finished = threading.Event()
         self.renewed_at = 0.0
         self.relays: list[Relay] = []
-        self.pace: dict[str, float] = {}
+        self.pace = Pace()
 
     def turn(self) -> bool:
         try:
@@ -84,7 +84,7 @@ class Courier(Drain):
         self.held |= {
             (result.row.id, result.row.claim): result.row for result in unstarted.values()
         }
-        if len(unstarted) >= FULL_BATCH:
+        if len(unstarted) >= FULL_BATCH or self.pace.is_busy:
             doorbell.recruit(self.queue)
         try:
             self._start(Batch.of(taken), unstarted)
@@ -133,9 +133,7 @@ class Courier(Drain):
             raise
         for result in results:
             self.held.pop((result.row.id, result.row.claim), None)
-            if result.outcome:
-                key, seconds = result.row.lane_id, result.outcome.seconds
-                self.pace[key] = 0.9 * self.pace.get(key, seconds) + 0.1 * seconds
+        self.pace.note((r.row.lane_id, r.outcome.seconds) for r in results if r.outcome)
 
     def _attend(self) -> None:
         """Put back what could not start in time, and renew the leases of the rest."""

@@ -30,7 +30,7 @@ class Relay:
         self.firsts = [each for each in ready if each[0].row.holds_slot]
         self.waiting = deque(each for each in ready if not each[0].row.holds_slot)
         self.deadline = time.monotonic() + START_SECONDS
-        self.finish = finish
+        self.finish, self.sender = finish, sender()
 
     def start(self) -> list[Send]:
         sends = (self._send(first[0], *first) or self._next(first[0]) for first in self.firsts)
@@ -53,7 +53,7 @@ class Relay:
         if result.blames_config:
             self.deadline = 0
         if send := self._next(slot):
-            sender().submit([send])
+            self.sender.submit([send])
 
     def _next(self, slot: Result | None) -> Send | None:
         while True:

@@ -1,7 +1,9 @@
 """How much a process may claim."""
 
+import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from math import ceil
 
 from notifications.sql.deliveries import Claimed
 
@@ -13,6 +15,25 @@ LARGE_BYTES = 64 * 1024
 # A slot is given as many rows as it should start within this time.
 AHEAD_SECONDS = 0.05
 MOST_AHEAD = 40
+# Of one core.
+BUSY = 0.4
+
+
+class Pace:
+    """How quickly each lane's sends end, and whether this process is short of CPU."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
+        self.is_busy = False
+        self._since = time.monotonic(), time.process_time()
+
+    def note(self, sends: Iterable[tuple[str, float]]) -> None:
+        for lane_key, seconds in sends:
+            self.seconds[lane_key] = 0.9 * self.seconds.get(lane_key, seconds) + 0.1 * seconds
+        wall, cpu = time.monotonic(), time.process_time()
+        if wall - self._since[0] > 0.25:
+            self.is_busy = cpu - self._since[1] > BUSY * (wall - self._since[0])
+            self._since = wall, cpu
 
 
 class Room:
@@ -21,11 +42,9 @@ class Room:
     A tenant never holds more than it leaves free, so one whose provider hangs leaves room.
     """
 
-    def __init__(
-        self, held: Iterable[Claimed] = (), pace: Mapping[str, float] | None = None
-    ) -> None:
-        # By lane: the seconds that its sends have lately taken.
-        self._pace = pace or {}
+    def __init__(self, held: Iterable[Claimed] = (), pace: Pace | None = None) -> None:
+        self._pace = pace or Pace()
+        self._slots_in: Counter[str] = Counter()
         self.rows, self.bytes = MOST_HELD, MOST_BYTES
         self._rows_of: Counter[int] = Counter()
         self._bytes_of: Counter[int] = Counter()
@@ -35,9 +54,16 @@ class Room:
     def rows_for(self, tenant_id: int) -> int:
         return (self.rows - self._rows_of[tenant_id] + 1) // 2
 
-    def rows_per_slot(self, lane_key: str) -> int:
-        seconds = self._pace.get(lane_key, AHEAD_SECONDS)
-        return max(int(AHEAD_SECONDS / max(seconds, AHEAD_SECONDS / MOST_AHEAD)), 1)
+    def share_of(self, lane_key: str, max_in_flight: int) -> tuple[int, int]:
+        """How many of a lane's slots one claim may take, and how many rows for each."""
+        seconds = self._pace.seconds.get(lane_key, AHEAD_SECONDS)
+        each = int(AHEAD_SECONDS / max(seconds, AHEAD_SECONDS / MOST_AHEAD))
+        if each <= 1:
+            return max_in_flight, 1
+        # Here the limit is our own CPU, so a busy process leaves half of the slots to another.
+        ours = ceil(max_in_flight / 2) if self._pace.is_busy else max_in_flight
+        # Two claims at a time, so that one sends while the other is recorded and renewed.
+        return min(ceil(ours / 2), ours - self._slots_in[lane_key]), each
 
     def fits(self, row: Claimed) -> bool:
         has_bytes = row.size <= LARGE_BYTES or self._bytes_of[row.tenant_id] < self.bytes
@@ -45,6 +71,7 @@ class Room:
 
     def take(self, row: Claimed) -> None:
         self.rows -= 1
+        self._slots_in[row.lane_id] += row.holds_slot
         self._rows_of[row.tenant_id] += 1
         if row.size > LARGE_BYTES:
             self.bytes -= row.size

@@ -9,10 +9,11 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from rest_framework.exceptions import ValidationError
 
 from notifications import doorbell
+from notifications.intake import together
 from notifications.intake.serializers import StepFields
 from notifications.models import Attachment, Event, IdempotencyKey
 from notifications.models.fields import new_id
@@ -72,17 +73,25 @@ def accept(
         for event_id, event in zip(ids, events, strict=True)
         for attachment in event.get("attachments", ())
     ]
-    with dialect.writing(atomic=bool(once or recipients or attachments)):
-        if once and (first := _take_key(tenant_id, once, ids, now)):
-            return first
-        people.create_or_fill(recipients)
-        dialect.insert(Event, rows)
-        if attachments:
-            Attachment.objects.bulk_create(attachments)
+    has_more = bool(once or recipients or attachments)
+    if not has_more and _is_lone(rows):
+        together.commit(rows[0])
+    else:
+        with dialect.writing(atomic=has_more):
+            if once and (first := _take_key(tenant_id, once, ids, now)):
+                return first
+            people.create_or_fill(recipients)
+            dialect.insert(Event, rows)
+            if attachments:
+                Attachment.objects.bulk_create(attachments)
     transaction.on_commit(_ring)
     for event_id in ids if logger.isEnabledFor(logging.DEBUG) else ():
         logger.debug("Event accepted", extra={"tenant_id": tenant_id, "event_id": event_id})
     return ids
+
+
+def _is_lone(rows: list[EventRow]) -> bool:
+    return len(rows) == 1 and rows[0].size <= together.MOST_BYTES and not connection.in_atomic_block
 
 
 def _ring() -> None:

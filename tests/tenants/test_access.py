@@ -80,6 +80,8 @@ def test_a_deactivated_user_and_a_revoked_key_lose_open_connections_too(tenant):
     auth("login", email=ada.email, password=PASSWORD).expect(401)
 
 
+# On PostgreSQL the look-up goes round Django's cursor, which does the counting.
+@pytest.mark.embedded
 def test_a_key_enters_its_tenant_with_one_query(tenant, django_assert_num_queries):
     with django_assert_num_queries(1):
         assert find_caller(tenant.api_key).enter_as_found("acme")

@@ -18,6 +18,6 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, processes: int, **_: Any) -> None:
         web.preload()
         schema.wait_until_migrated()
-        listener = web.listen(host, port)
+        listeners = web.listen_together(host, port, processes)
         self.stdout.write(f"Serving on {host}:{port} with {processes} process(es)")
-        supervisor.supervise(lambda: web.WebServer(listener), processes)
+        supervisor.supervise(lambda index: web.WebServer(listeners[index]), processes)

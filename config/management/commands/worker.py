@@ -25,4 +25,4 @@ class Command(BaseCommand):
                 raise CommandError(f"No queue is named {name!r}; choose from {', '.join(QUEUES)}.")
         schema.wait_until_migrated()
         self.stdout.write(f"Working on {', '.join(chosen)} with {processes} process(es)")
-        supervisor.supervise(lambda: Worker(chosen), processes)
+        supervisor.supervise(lambda _: Worker(chosen), processes)

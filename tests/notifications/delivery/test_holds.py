@@ -239,3 +239,29 @@ def test_configs_that_are_all_rested_and_rate_limited_do_not_pass_rows_round(ten
     work()
 
     assert sum(row["attempt_count"] for row in tenant.deliveries()) == 24
+
+
+def test_a_fast_provider_never_has_more_than_max_in_flight(tenant, receiver):
+    receiver.delay = 0.005
+    tenant.webhook(receiver, max_in_flight=3)
+    tenant.rule("webhook")
+    tenant.events(150)
+
+    tenant.settle()
+
+    times = sorted(request.arrived_at for request in receiver.requests)
+    assert len(times) == 150 and min(b - a for a, b in zip(times, times[3:], strict=False)) > 0.003
+    assert Lane.objects.get().in_flight == 0
+
+
+def test_rows_that_were_claimed_ahead_do_not_wait_for_a_send_that_hangs(tenant, receiver):
+    tenant.webhook(receiver, max_in_flight=2)
+    tenant.rule("webhook")
+    receiver.script(*[200] * 20, Answer(delay=2))
+    tenant.events(80)
+
+    tenant.settle()
+
+    slow, *rest = receiver.requests[20:]
+    assert len(rest) == 59 and rest[-1].arrived_at < slow.arrived_at + 2
+    assert Lane.objects.get().in_flight == 0
