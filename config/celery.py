@@ -51,4 +51,4 @@ def drop_broken_connections(task: Any, **_: Any) -> None:
 
 @signals.task_retry.connect
 def log_retry(sender: Any, reason: Any, **_: Any) -> None:
-    logger.warning("Task %s will be retried: %s", sender.name, reason.exc)
+    logger.warning("Task %s: Retry in %ss: %s", sender.name, reason.when, reason.exc)

@@ -24,16 +24,20 @@ class Pace:
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
-        self.is_busy = False
+        self._was_busy = False
         self._since = time.monotonic(), time.process_time()
 
     def note(self, sends: Iterable[tuple[str, float]]) -> None:
         for lane_key, seconds in sends:
             self.seconds[lane_key] = 0.9 * self.seconds.get(lane_key, seconds) + 0.1 * seconds
+
+    @property
+    def is_busy(self) -> bool:
         wall, cpu = time.monotonic(), time.process_time()
         if wall - self._since[0] > 0.25:
-            self.is_busy = cpu - self._since[1] > BUSY * (wall - self._since[0])
+            self._was_busy = cpu - self._since[1] > BUSY * (wall - self._since[0])
             self._since = wall, cpu
+        return self._was_busy
 
 
 class Room:
