@@ -67,8 +67,8 @@ class Tidings(System):
 
     unrecorded = "SELECT 1 FROM notifications_delivery WHERE status = 'sending' LIMIT 1"
 
-    def __init__(self, postgres: Postgres, **webhook: Any) -> None:
-        self.install = Install(postgres)
+    def __init__(self, postgres: Postgres | None, env: Any = None, **webhook: Any) -> None:
+        self.install = Install(postgres, env=env)
         self.webhook = webhook
 
     def start(self) -> None:

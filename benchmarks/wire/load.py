@@ -14,12 +14,14 @@ ANSWER_SECONDS = 120
 
 
 def encode(port: int, path: str, token: str, data: Any) -> bytes:
-    body = json.dumps(data).encode()
-    head = (
-        f"POST {path} HTTP/1.1\r\nHost: {HOST}:{port}\r\nAuthorization: Bearer {token}\r\n"
-        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-    )
-    return head.encode() + body
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    return encode_body(port, path, headers, json.dumps(data).encode())
+
+
+def encode_body(port: int, path: str, headers: dict[str, str], body: bytes) -> bytes:
+    headers = {"Host": f"{HOST}:{port}", **headers, "Content-Length": str(len(body))}
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return f"POST {path} HTTP/1.1\r\n{lines}\r\n".encode() + body
 
 
 class Poster(HttpProtocol):

@@ -30,7 +30,7 @@ CATCH_UP = 500
 WAIT_FOR_SENDING = timedelta(seconds=10)
 # While more than this many are sent in a second, indexing waits, so that a burst leaves first.
 RUSH = 500
-LONGEST_LAG = timedelta(seconds=30)
+LONGEST_LAG = timedelta(minutes=5)
 
 
 class NoteRow(Struct):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from notifications.content.context import Occasion
-from notifications.content.liquid import LiquidError, compile_condition
+from notifications.content.liquid import Condition, LiquidError, compile_condition
 from notifications.recipients.people import Directory, Person
 from notifications.routing.audience import Audience, Groups, audience_of
 from notifications.routing.rules import Rule, selected
@@ -48,8 +48,8 @@ def match(rule: Rule, occasion: Occasion, groups: Groups) -> Match:
         found.refuse(
             "sensitive", "A sensitive event matches only rules that name its type exactly."
         )
-    elif rule.condition and not compile_condition(rule.condition).mentions_recipient:
-        _ask(found, [occasion.context()])
+    elif rule.condition and not (condition := compile_condition(rule.condition)).mentions_recipient:
+        _ask(found, condition, [occasion.context()])
     if found.matched:
         found.audience = audience_of(rule, occasion, groups)
     return found
@@ -66,10 +66,10 @@ def chosen(found: Match, occasion: Occasion, directory: Directory) -> dict[str, 
         people = _without_repeats(people)
     if excluded := occasion.options.get("exclude"):
         people = _without(set(excluded), people)
-    condition = found.rule.condition
-    if found.matched and condition and compile_condition(condition).mentions_recipient:
+    source = found.rule.condition
+    if source and (condition := compile_condition(source)).mentions_recipient:
         contexts = [occasion.context(person.fields) for person in people.values()]
-        answers = _ask(found, contexts or [occasion.context()])
+        answers = _ask(found, condition, contexts or [occasion.context()])
         if found.audience.large_topics:
             # It is still to be asked of their recipients.
             found.matched, found.reason, found.detail = True, "", ""
@@ -77,9 +77,9 @@ def chosen(found: Match, occasion: Occasion, directory: Directory) -> dict[str, 
     return people
 
 
-def _ask(found: Match, contexts: list[dict[str, Any]]) -> list[bool]:
+def _ask(found: Match, condition: Condition, contexts: list[dict[str, Any]]) -> list[bool]:
     """Ask the condition in each context. The rule is refused if it holds in none."""
-    condition, answers, failure = compile_condition(found.rule.condition), [], ""
+    answers, failure = [], ""
     for context in contexts:
         try:
             answers.append(condition.holds(context))

@@ -45,7 +45,7 @@ class Plan:
 
     def expand(self, directory: Directory) -> None:
         for found in self.matches:
-            people = chosen(found, self.occasion, directory)
+            people = chosen(found, self.occasion, directory) if found.matched else {}
             if found.matched:
                 self._follow(found, people, directory)
 
