@@ -5,7 +5,7 @@ import platform
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -30,7 +30,12 @@ def describe(postgres: Postgres) -> dict[str, str]:
 
 
 def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+    total = 0.0
+    for process in processes:
+        # PostgreSQL's autovacuum workers come and go.
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:2])
+    return total
 
 
 def megabytes(processes: Iterable[psutil.Process]) -> float:

@@ -45,7 +45,7 @@ class Batch:
     rehearsal: bool = False
     jobs: list[Job] = field(init=False)
     suppressed: Suppressed = field(init=False)
-    _chosen: dict[int, dict[str, str]] = field(default_factory=dict)
+    _chosen: dict[tuple[int, str], str] | None = None
     _attachments: dict[UUID, tuple[Attachment, ...]] = field(default_factory=dict)
 
     @classmethod
@@ -91,11 +91,12 @@ class Batch:
         row = job.result.row
         if row.recipient or row.channel != Channel.EMAIL:
             return job.person.preferences if job.person else {}
-        if row.tenant_id not in self._chosen:
+        if self._chosen is None:
             rows = (other.result.row for other in self.jobs)
-            addresses = {r.address.lower() for r in rows if r.tenant_id == row.tenant_id}
-            self._chosen[row.tenant_id] = people.address_preferences(row.tenant_id, addresses)
-        return jsontext.loads(self._chosen[row.tenant_id].get(row.address.lower(), "{}"))
+            self._chosen = people.address_preferences(
+                {(r.tenant_id, r.address.lower()) for r in rows}
+            )
+        return jsontext.loads(self._chosen.get((row.tenant_id, row.address.lower()), "{}"))
 
     def suppression(self, job: Job, address: str) -> str:
         required = job.step.get("required", False)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from channels_app.messages import Channel
@@ -79,27 +80,21 @@ class Directory:
     """The stored recipients that a batch needs, and their devices when asked for."""
 
     def __init__(self, wanted: Iterable[tuple[int, str]]) -> None:
-        self._keys: dict[int, set[str]] = {}
-        for tenant_id, key in wanted:
-            self._keys.setdefault(tenant_id, set()).add(key)
-        self._rows = {
-            (tenant_id, row.key): row
-            for tenant_id, keys in self._keys.items()
-            for row in sql.recipients(tenant_id, keys)
-        }
-        self._devices: dict[int, dict[str, list[sql.DeviceRow]]] = {}
+        self._wanted = set(wanted)
+        self._rows = {(row.tenant_id, row.key): row for row in sql.recipients(self._wanted)}
+
+    @cached_property
+    def _devices(self) -> dict[tuple[int, str | None], list[sql.DeviceRow]]:
+        found: dict[tuple[int, str | None], list[sql.DeviceRow]] = {}
+        for device in sql.devices(self._wanted):
+            found.setdefault((device.tenant_id, device.key), []).append(device)
+        return found
 
     def person(self, tenant_id: int, key: str | None, said: Mapping[str, Any]) -> Person:
         return Person.of(key, self._rows.get((tenant_id, key or "")), said)
 
     def devices(self, tenant_id: int, key: str | None) -> list[sql.DeviceRow]:
-        if key is None:
-            return []
-        if tenant_id not in self._devices:
-            found = self._devices[tenant_id] = {}
-            for device in sql.devices(tenant_id, self._keys[tenant_id]):
-                found.setdefault(device.key, []).append(device)
-        return self._devices[tenant_id].get(key, [])
+        return self._devices.get((tenant_id, key), [])
 
     def pushes(
         self, tenant_id: int, key: str | None, step: dict[str, Any]

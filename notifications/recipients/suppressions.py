@@ -39,12 +39,9 @@ class Suppressed:
     def __init__(self, channel: str, wanted: Iterable[tuple[int, str]]) -> None:
         self._channel = channel
         self._reasons: dict[tuple[int, str], list[str]] = {}
-        pairs = set(wanted)
-        tenant_ids = {tenant_id for tenant_id, _ in pairs}
-        addresses = {spelled(channel, address) for _, address in pairs}
-        found = sql.suppressions(tenant_ids, channel, addresses) if pairs else []
-        for tenant_id, address, reason in found:
-            self._reasons.setdefault((tenant_id, address), []).append(reason)
+        pairs = {(tenant_id, spelled(channel, address)) for tenant_id, address in wanted}
+        for row in sql.suppressions(channel, pairs):
+            self._reasons.setdefault((row.tenant_id, row.address), []).append(row.reason)
 
     def reason(self, tenant_id: int, address: str, *, required: bool) -> str:
         """Why the address may not be used; empty if it may."""

@@ -85,7 +85,7 @@ class TopicsView(mixins.DestroyModelMixin, ReadView):
             people.create_or_fill(
                 inline_rows(((self.tenant.id, e) for e in entries), timezone.now())
             )
-            known = {row.key for row in people.recipients(self.tenant.id, keys)}
+            known = {row.key for row in people.recipients({(self.tenant.id, k) for k in keys})}
             if unknown := {
                 n: f"There is no recipient {k}." for n, k in enumerate(keys) if k not in known
             }:

@@ -5,7 +5,7 @@ time, so it needs no row locks.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
@@ -102,6 +102,35 @@ def fetch_each(row: type[R], sql: str, quotas: dict[Any, int], **params: Any) ->
         FROM unnest(%(keys)s::{kind}[], %(quotas)s::int[]) AS asked(key, quota),
         LATERAL ({sql.format(key="asked.key", quota="asked.quota")}) found"""
     return fetch(row, sql, keys=list(quotas), quotas=list(quotas.values()), **params)
+
+
+def fetch_named(
+    row: type[R],
+    table: str,
+    column: str,
+    names: Collection[tuple[int, str]],
+    also: str = "",
+    **params: Any,
+) -> list[R]:
+    """The rows with these (tenant id, name) pairs, by one index probe each.
+
+    Given a plain list, PostgreSQL reads all of a tenant that its statistics take to be small.
+    """
+    if not names:
+        return []
+    select = f"SELECT {columns(row)} FROM {table} WHERE"
+    if not POSTGRES:
+        pairs = """SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
+            FROM json_each(%(names)s)"""
+        return fetch(
+            row, f"{select} (tenant_id, {column}) IN ({pairs}) {also}", names=list(names), **params
+        )
+    sql = f"""SELECT found.*
+        FROM unnest(%(tenants)s::bigint[], %(names)s::text[]) AS asked(whose, sought),
+        LATERAL ({select} tenant_id = asked.whose
+            AND {column} = asked.sought {also} OFFSET 0) found"""
+    tenants, texts = map(list, zip(*names, strict=True))
+    return fetch(row, sql, tenants=tenants, names=texts, **params)
 
 
 def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "") -> int:

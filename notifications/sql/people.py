@@ -1,12 +1,15 @@
 """Reading and creating recipients in batches."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from msgspec import Struct
 
-from notifications.models import Recipient
-from notifications.sql.dialect import among, columns, fetch, fetch_each, insert, run
+from notifications.models import Recipient, Subscription
+from notifications.sql.dialect import fetch_each, fetch_named, insert
+
+# Pairs of a tenant's id and a recipient's id or an address.
+Names = Collection[tuple[int, str]]
 
 
 class RecipientRow(Struct):
@@ -24,6 +27,8 @@ class RecipientRow(Struct):
 
 
 class DeviceRow(Struct):
+    id: int
+    tenant_id: int
     key: str
     token: str
     app: str
@@ -44,36 +49,36 @@ def create_or_fill(rows: Iterable[RecipientRow]) -> None:
     insert(Recipient, sorted(rows, key=lambda row: (row.tenant_id, row.key)), _FILL_BLANKS)
 
 
-def recipients(tenant_id: int, keys: Iterable[str]) -> list[RecipientRow]:
-    sql = f"""SELECT {columns(RecipientRow)} FROM notifications_recipient
-        WHERE tenant_id = %(tenant)s AND {among("key", "keys")}"""
-    return fetch(RecipientRow, sql, tenant=tenant_id, keys=list(keys))
+def recipients(wanted: Names) -> list[RecipientRow]:
+    return fetch_named(RecipientRow, "notifications_recipient", "key", wanted)
 
 
-def devices(tenant_id: int, keys: Iterable[str]) -> list[DeviceRow]:
-    sql = f"""SELECT r.key, d.token, d.app FROM notifications_recipient r
-        JOIN notifications_device d ON d.recipient_id = r.id
-        WHERE r.tenant_id = %(tenant)s AND {among("r.key", "keys")} ORDER BY d.id"""
-    return fetch(DeviceRow, sql, tenant=tenant_id, keys=list(keys))
+def devices(wanted: Names) -> list[DeviceRow]:
+    table = """(SELECT d.id, r.tenant_id, r.key, d.token, d.app FROM notifications_recipient r
+        JOIN notifications_device d ON d.recipient_id = r.id) AS owned"""
+    return sorted(fetch_named(DeviceRow, table, "key", wanted), key=lambda device: device.id)
 
 
-def suppressions(
-    tenant_ids: Iterable[int], channel: str, addresses: Iterable[str]
-) -> list[tuple[int, str, str]]:
-    return run(
-        f"""SELECT tenant_id, address, reason FROM notifications_suppression
-        WHERE {among("tenant_id", "tenants")} AND channel = %(channel)s
-        AND {among("address", "addresses")}""",
-        tenants=list(tenant_ids),
-        channel=channel,
-        addresses=list(addresses),
-    )
+class SuppressionRow(Struct):
+    tenant_id: int
+    address: str
+    reason: str
 
 
-def address_preferences(tenant_id: int, addresses: Iterable[str]) -> dict[str, str]:
-    sql = f"""SELECT address, preferences FROM notifications_preferences
-        WHERE tenant_id = %(tenant)s AND {among("address", "addresses")}"""
-    return dict(run(sql, tenant=tenant_id, addresses=list(addresses)))
+def suppressions(channel: str, wanted: Names) -> list[SuppressionRow]:
+    table, also = "notifications_suppression", "AND channel = %(channel)s"
+    return fetch_named(SuppressionRow, table, "address", wanted, also, channel=channel)
+
+
+class Chosen(Struct):
+    tenant_id: int
+    address: str
+    preferences: str
+
+
+def address_preferences(wanted: Names) -> dict[tuple[int, str], str]:
+    found = fetch_named(Chosen, "notifications_preferences", "address", wanted)
+    return {(row.tenant_id, row.address): row.preferences for row in found}
 
 
 class Subscriber(Struct):
@@ -95,10 +100,15 @@ def subscribers(topic_ids: Iterable[int], after: int, limit: int) -> list[Subscr
     return [row for _, row in sorted({row.id: row for row in found}.items())[:limit]]
 
 
+class SubscriptionRow(Struct):
+    topic_id: int
+    recipient_id: int
+
+
 def subscribe(topic_id: int, tenant_id: int, keys: Iterable[str]) -> int:
     """Answers how many were not yet in the topic."""
-    sql = f"""INSERT INTO notifications_subscription (topic_id, recipient_id)
-        SELECT %(topic)s, id FROM notifications_recipient
-        WHERE tenant_id = %(tenant)s AND {among("key", "keys")}
-        ON CONFLICT DO NOTHING RETURNING id"""
-    return len(run(sql, topic=topic_id, tenant=tenant_id, keys=list(keys)))
+    found = fetch_named(
+        Subscriber, "notifications_recipient", "key", {(tenant_id, key) for key in keys}
+    )
+    rows = [SubscriptionRow(topic_id, each) for each in sorted(row.id for row in found)]
+    return insert(Subscription, rows, "ON CONFLICT DO NOTHING")
