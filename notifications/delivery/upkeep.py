@@ -19,7 +19,7 @@ from notifications.delivery.record import record
 from notifications.delivery.results import Result, after_send
 from notifications.models import Delivery, Lane
 from notifications.sql import deliveries, dialect, events, lanes
-from notifications.states import Entrance, Priority
+from notifications.states import Entrance, Priority, Status
 
 BATCH = 500
 # A little more than the time between ticks, so that a drain is waiting when a row falls due.
@@ -69,7 +69,8 @@ def end_expired() -> None:
     """A claim refuses what has expired; this reaches the lanes that are held."""
     expired = Delivery.objects.filter(expires_at__lt=timezone.now() - LOOK_AHEAD)
     detail = Trim(Concat(Value(EXPIRED), F("detail"), output_field=TextField()))
-    control.fail(expired, "expired", detail)
+    if expired.filter(status=Status.PENDING).exists():
+        control.fail(expired, "expired", detail)
 
 
 def end_overheld() -> None:

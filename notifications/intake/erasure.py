@@ -10,11 +10,12 @@ BATCH = 1000
 
 
 def erase_spent() -> None:
+    unerased = Event.objects.filter(sensitive=True, erased=False)
+    if not unerased.exists():
+        return
     open_deliveries = Delivery.objects.filter(event=OuterRef("pk"), status__in=OPEN)
-    spent = (
-        Event.objects.filter(sensitive=True, erased=False)
-        .exclude(status=EventStatus.RECEIVED)
-        .filter(~Exists(open_deliveries), ~Exists(Expansion.objects.filter(event=OuterRef("pk"))))
+    spent = unerased.exclude(status=EventStatus.RECEIVED).filter(
+        ~Exists(open_deliveries), ~Exists(Expansion.objects.filter(event=OuterRef("pk")))
     )
     while ids := list(spent.values_list("pk", flat=True)[:BATCH]):
         with dialect.writing():

@@ -15,6 +15,9 @@ from notifications.sql import dialect
 
 
 def erase_due() -> None:
+    # Asked first, because the search for finished events can read a whole backlog.
+    if not Erasure.objects.exists():
+        return
     if erase_finished(Event.objects.filter(pk__in=Erasure.objects.values("event"))):
         compact_index()
 
