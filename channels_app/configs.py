@@ -65,6 +65,11 @@ class Config:
         return not self.captures, not self.shared, bool(self.app), bool(self.source)
 
 
+def capturing(channel: str) -> Account:
+    """Stands in for a real config in test mode."""
+    return Account(0, 0, channel, Capture.name, {})
+
+
 def _destination(row: ChannelConfig) -> str:
     """The address of a webhook or chat config. It changes with the URL, as a suppression should."""
     url: str = row.settings.get("url", "")

@@ -67,10 +67,11 @@ def claim(channel: str, room: Room) -> Claim:
     with dialect.working() as now:
         turns = [_turn(lane) for lane in lanes.lock_due(channel, now, MOST_LANES)]
         if turns:
-            _share_out(turns, now, MOST_ROWS // len(turns))
+            share = MOST_ROWS // len(turns)
+            _share_out(turns, now, share)
             windows = _apply_limits(turns, now)
             counts = caps.apply(channel, turns, now)
-            _take_rows(turns, now, room)
+            _take_rows(turns, now, room, share)
             save_counts(counts)
             _spend(turns, windows, now)
             lanes.end_turn([turn.lane.state() for turn in turns])
@@ -151,11 +152,9 @@ def _apply_limits(turns: list[Turn], now: datetime) -> dict[int, Window]:
     return windows
 
 
-def _take_rows(turns: list[Turn], now: datetime, room: Room) -> None:
+def _take_rows(turns: list[Turn], now: datetime, room: Room, share: int) -> None:
     by_key = {turn.lane.key: turn for turn in turns if turn.quota > 0}
-    wanted = {
-        key: _rows_wanted(turn, room, MOST_ROWS // len(turns)) for key, turn in by_key.items()
-    }
+    wanted = {key: _rows_wanted(turn, room, share) for key, turn in by_key.items()}
     token, taken = secrets.randbits(62), []
     choices = {key: turn.choice for key, turn in by_key.items() if wanted[key] > 0}
     for choice in set(choices.values()):

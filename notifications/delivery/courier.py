@@ -16,7 +16,7 @@ from django.db import InterfaceError, OperationalError, connection
 
 from channels_app.sender import sender
 from notifications import doorbell
-from notifications.delivery.claim import claim
+from notifications.delivery.claim import Claim, claim
 from notifications.delivery.jobs import Batch
 from notifications.delivery.prepare import prepared
 from notifications.delivery.record import record
@@ -76,28 +76,24 @@ class Courier(Drain):
         taken = claim(self.channel, room)
         if not taken.turns:
             return None if taken.wait is None else max(taken.wait, BUSY_SECONDS)
-        unstarted = {
-            row.id: Result(row, turn.lane.version, turn)
-            for turn in taken.turns
-            for row in turn.rows
-        }
-        self.held |= {
-            (result.row.id, result.row.claim): result.row for result in unstarted.values()
-        }
-        if len(unstarted) >= FULL_BATCH or self.pace.is_busy:
+        rows = [row for turn in taken.turns for row in turn.rows]
+        self.held |= {(row.id, row.claim): row for row in rows}
+        if len(rows) >= FULL_BATCH or self.pace.is_busy:
             doorbell.recruit(self.queue)
-        try:
-            self._start(Batch.of(taken), unstarted)
-        finally:
-            self.finished.extend(result.put_back() for result in unstarted.values())
+        self._start(taken)
         return 0 if any(turn.divert_to for turn in taken.turns) else taken.wait
 
-    def _start(self, batch: Batch, unstarted: dict[UUID, Result]) -> None:
-        ready = list(prepared(batch))
-        relays = [
-            Relay(list(some), self._finish) for _, some in groupby(ready, lambda r: r[0].turn)
-        ]
-        unstarted.clear()
+    def _start(self, taken: Claim) -> None:
+        try:
+            ready = list(prepared(Batch.of(taken)))
+            by_turn = groupby(ready, lambda each: each[0].turn)
+            relays = [Relay(list(some), self._finish) for _, some in by_turn]
+        except BaseException:
+            for turn in taken.turns:
+                self.finished.extend(
+                    Result(row, turn.lane.version, turn).put_back() for row in turn.rows
+                )
+            raise
         if sends := [send for relay in relays for send in relay.start()]:
             sender().submit(sends)
         self.relays += relays

@@ -9,11 +9,10 @@ import msgspec
 from django.db import InterfaceError, OperationalError
 
 from channels_app import sms
-from channels_app.configs import Config
+from channels_app.configs import Config, capturing
 from channels_app.messages import Channel, Message, SourceEvent
-from channels_app.providers.capture import Capture
 from channels_app.providers.webhook import body_of
-from channels_app.sender import Account, log_fault
+from channels_app.sender import log_fault
 from notifications.content.html import render_time
 from notifications.content.liquid import LiquidError
 from notifications.content.render import content_of
@@ -84,7 +83,7 @@ def _message(job: Job, batch: Batch) -> Message | None:
         result.end(Status.DELIVERED)
         return None
     if captured:
-        result.account = Account(0, 0, row.channel, Capture.name, {})
+        result.account = capturing(row.channel)
         return message
     return message if entrusted(job, configs, message) else None
 

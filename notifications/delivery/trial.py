@@ -11,11 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from channels_app import views
-from channels_app.configs import Config
+from channels_app.configs import Config, capturing
 from channels_app.messages import DESTINATION_CHANNELS, Channel, Message, SourceEvent
 from channels_app.models import ChannelConfig
-from channels_app.providers.capture import Capture
-from channels_app.sender import Account, sender
+from channels_app.sender import sender
 from notifications.models.fields import new_id
 from notifications.recipients.fields import read_address
 from tenants.api.serializers import Strict
@@ -45,11 +44,7 @@ class TrialResultSerializer(serializers.Serializer[Any]):
 def send_test(row: ChannelConfig, to: str) -> dict[str, Any]:
     """A tenant's test mode does not hold back a test that is asked for; the install's does."""
     config, now = Config.of(row), timezone.now()
-    account = (
-        Account(0, 0, row.channel, Capture.name, {})
-        if settings.TIDINGS_TEST_MODE
-        else config.account
-    )
+    account = capturing(row.channel) if settings.TIDINGS_TEST_MODE else config.account
     message = Message(
         id=str(new_id()),
         channel=Channel(row.channel),
