@@ -76,7 +76,7 @@ paths:
   /api/v1/auth/refresh:
     post:
       operationId: api_v1_auth_refresh_create
-      description: Exchange a refresh token for new tokens.
+      description: Exchange a refresh token, once, for new tokens.
       tags:
       - auth
       requestBody:

@@ -32,8 +32,9 @@ def recipient_token(tenant_id: int, recipient_id: str) -> str:
     return str(_Issued(Kind.RECIPIENT, seconds, tenant_id=tenant_id, recipient=recipient_id))
 
 
-def user_tokens(user: User) -> dict[str, str]:
-    claims = {"user_id": user.pk, "stamp": _stamp(user)}
+def user_tokens(user: User, login: str = "") -> dict[str, str]:
+    """`login` names the login that these tokens renew."""
+    claims = {"user_id": user.pk, "stamp": _stamp(user), "login": login}
     return {
         "access": str(_Issued(Kind.ACCESS, settings.TIDINGS_ACCESS_TOKEN_SECONDS, **claims)),
         "refresh": str(_Issued(Kind.REFRESH, settings.TIDINGS_REFRESH_TOKEN_SECONDS, **claims)),

@@ -13,7 +13,7 @@ from django.utils import timezone
 from channels_app.models import ChannelConfig
 from notifications.delivery import caps
 from notifications.models import DailyCount, Lane
-from tenants.models import Role, User
+from tenants.models import Member, Role, User
 
 logger = logging.getLogger(__name__)
 AT_MOST_EVERY = timedelta(days=1)
@@ -42,9 +42,9 @@ def _tell(untold: QuerySet[Any], write: Callable[[Any], tuple[str, str]]) -> Non
 
 
 def _addresses(tenant_id: int | None) -> list[str]:
-    people = User.objects.filter(is_active=True)
-    owners = people.filter(memberships__tenant=tenant_id, memberships__role=Role.OWNER)
-    return [user.email for user in (tenant_id and owners) or people.filter(is_superuser=True)]
+    owners = Member.objects.joined().filter(tenant=tenant_id, role=Role.OWNER)
+    operators = User.objects.filter(is_active=True, is_superuser=True)
+    return [*owners.values_list("user__email", flat=True)] or [user.email for user in operators]
 
 
 def _broken_configs() -> QuerySet[ChannelConfig]:

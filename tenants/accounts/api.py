@@ -11,11 +11,14 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
 from tenants import tokens
-from tenants.accounts import logins, registration, resets
+from tenants.accounts import logins, registration, renewals, resets
+from tenants.api.bodies import read_body
 from tenants.api.serializers import SecretField, Strict
 from tenants.models import User
 
 LONGEST_SECRET = 1000
+# Anyone may call these routes, and parsed JSON takes many times its size.
+MOST_BODY_BYTES = 64 * 1024
 
 
 class AddressSerializer(Strict):
@@ -50,8 +53,8 @@ class TokensSerializer(serializers.Serializer[Any]):
     refresh = serializers.CharField()
 
 
-def _tokens(user: User, status: int = 200) -> Response:
-    return Response(tokens.user_tokens(user), status, headers={"Cache-Control": "no-store"})
+def _uncached(pair: dict[str, str], status: int = 200) -> Response:
+    return Response(pair, status, headers={"Cache-Control": "no-store"})
 
 
 class AuthView(ViewSet):
@@ -62,6 +65,7 @@ class AuthView(ViewSet):
         return "Bearer"
 
     def read(self, schema: type[Strict]) -> Any:
+        read_body(self.request._request, MOST_BODY_BYTES)
         return schema().run_validation(self.request.data)
 
     @extend_schema(request=RegistrationSerializer, responses={201: TokensSerializer})
@@ -69,7 +73,7 @@ class AuthView(ViewSet):
         """Accept an invitation, or sign up if that is open. A member gives their own password."""
         given = self.read(RegistrationSerializer)
         join = registration.accept if "invitation" in given else registration.sign_up
-        return _tokens(join(request, **given), 201)
+        return _uncached(tokens.user_tokens(join(request, **given)), 201)
 
     @extend_schema(request=LoginSerializer, responses=TokensSerializer)
     def login(self, request: Request) -> Response:
@@ -78,16 +82,12 @@ class AuthView(ViewSet):
         if user is None:
             raise AuthenticationFailed("The email address or the password is wrong.")
         update_last_login(User, user)
-        return _tokens(user)
+        return _uncached(tokens.user_tokens(user))
 
     @extend_schema(request=RefreshSerializer, responses=TokensSerializer)
     def refresh(self, request: Request) -> Response:
-        """Exchange a refresh token for new tokens."""
-        claims = tokens.read(self.read(RefreshSerializer)["refresh"], tokens.Kind.REFRESH)
-        user = tokens.user_of(claims) if claims else None
-        if user is None:
-            raise AuthenticationFailed("The refresh token is unknown, expired or revoked.")
-        return _tokens(user)
+        """Exchange a refresh token, once, for new tokens."""
+        return _uncached(renewals.renew(**self.read(RefreshSerializer)))
 
     @extend_schema(request=AddressSerializer, responses={202: None})
     def ask_reset(self, request: Request) -> Response:

@@ -1,6 +1,6 @@
 """Counts tries in the database, so that limits hold across processes and without Redis."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -25,7 +25,7 @@ def spend(what: str, times: int = 1) -> None:
     """Count a try before it is made, so that parallel tries cannot pass the limit."""
     now = timezone.now()
     until = now + timedelta(seconds=settings.TIDINGS_LOGIN_WINDOW_SECONDS)
-    Tries.objects.filter(until__lte=now).delete()
+    forget_old()
     with transaction.atomic():
         tries, _ = Tries.objects.select_for_update().get_or_create(
             {"until": until}, digest=digest_of(what)
@@ -38,3 +38,16 @@ def spend(what: str, times: int = 1) -> None:
 
 def refund(*whats: str) -> None:
     Tries.objects.filter(pk__in=map(digest_of, whats), count__gt=0).update(count=F("count") - 1)
+
+
+def note(what: str, until: datetime) -> bool:
+    """Remember that something happened; answer whether this is the first time."""
+    return Tries.objects.get_or_create({"until": until, "count": 1}, digest=digest_of(what))[1]
+
+
+def is_noted(what: str) -> bool:
+    return Tries.objects.filter(pk=digest_of(what)).exists()
+
+
+def forget_old() -> None:
+    Tries.objects.filter(until__lte=timezone.now()).delete()

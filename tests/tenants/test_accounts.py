@@ -1,6 +1,7 @@
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.core import mail
@@ -8,7 +9,10 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from channels_app.models import ChannelConfig
+from notifications.delivery import alerts
 from tenants.access import find_caller
+from tenants.accounts import renewals
 from tenants.models import Tries, User
 from tests.fixtures import Api
 from tests.tenants.helpers import PASSWORD, auth, mailed_path, mailed_token, member
@@ -152,6 +156,50 @@ def test_no_token_serves_as_another_kind(tenant):
         auth("refresh", refresh=token).expect(401)
     for token in (ada.refresh, ada.token[:-5], "", "a.b.c", "\ud800"):
         assert find_caller(token) is None
+
+
+def test_a_refresh_token_works_once_even_for_requests_that_race(tenant):
+    ada = member(tenant)
+
+    def renew(_):
+        try:
+            return auth("refresh", refresh=ada.refresh)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(8) as pool:
+        won, *lost = sorted(pool.map(renew, range(8)), key=lambda reply: reply.status)
+
+    assert [reply.status for reply in lost] == [401] * 7
+    assert tenants_of(auth("refresh", refresh=won.expect(200)["refresh"]).expect(200)) == ["acme"]
+
+
+def test_a_refresh_token_that_returns_later_ends_its_login_and_no_other(tenant, monkeypatch):
+    monkeypatch.setattr(renewals, "RACE", timedelta(0))
+    ada = member(tenant, email=ADA)
+    elsewhere = auth("login", email=ADA, password=PASSWORD).expect(200)
+    second = auth("refresh", refresh=ada.refresh).expect(200)
+    third = auth("refresh", refresh=second["refresh"]).expect(200)
+
+    auth("refresh", refresh=ada.refresh).expect(401)
+
+    auth("refresh", refresh=third["refresh"]).expect(401)
+    auth("refresh", refresh=elsewhere["refresh"]).expect(200)
+
+
+def test_an_invited_owner_gets_no_alert_before_accepting(tenant, mailoutbox):
+    User.objects.create_superuser("operator@example.com")
+    invite(tenant, role="owner")
+    tenant.config("email")
+
+    def alerted():
+        ChannelConfig.objects.update(problem="Refused", problem_at=timezone.now(), alerted_at=None)
+        alerts.mail_owners()
+        return mailoutbox[-1].to
+
+    assert alerted() == ["operator@example.com"]
+    register(invitation=mailed_token(ADA)).expect(201)
+    assert alerted() == [ADA]
 
 
 def test_tokens_expire(tenant, settings):

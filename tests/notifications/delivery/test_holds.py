@@ -12,6 +12,7 @@ from tests.fakes.http import Answer
 from tests.fakes.smtp import MailServer
 from tests.fixtures import work, work_until
 from tests.harness import free_port
+from tests.tenants.helpers import member
 
 ADA = {"email": "ada@example.com"}
 
@@ -81,7 +82,7 @@ def test_with_every_config_failing_a_delivery_backs_off_and_ends(tenant):
 
 
 def test_bad_credentials_hold_the_lane_and_mail_the_owners_until_mended(tenant, mailoutbox):
-    tenant.post("members", {"email": "owner@example.com", "role": "owner"}).expect(201)
+    member(tenant, "owner", "owner@example.com")
     mailoutbox.clear()
     with MailServer(login=("user", "right")) as server:
         wrong = server.settings(password="wrong")

@@ -2,6 +2,7 @@ import pytest
 
 from notifications.routing import plan
 from tests.fixtures import work
+from tests.tenants.helpers import member
 
 ADA = {"id": "ada", "email": "ada@example.com"}
 
@@ -112,7 +113,7 @@ def test_a_rule_takes_its_recipients_from_the_event(tenant):
 
 
 def test_with_nobody_named_only_an_ingested_webhook_goes_to_the_members(tenant):
-    tenant.post("members", {"email": "owner@example.com", "role": "owner"}).expect(201)
+    member(tenant, "owner", "owner@example.com")
     tenant.rule("email")
 
     ingested = tenant.ingest(b"{}", "push").expect(202)["id"]
