@@ -3,6 +3,7 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from config.environment import is_embedded
@@ -16,6 +17,15 @@ _public = urlsplit(TIDINGS_PUBLIC_URL)
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
+# Not a default: it binds the host's subdomains, and loops behind a proxy that is not believed.
+SECURE_SSL_REDIRECT = env.bool("TIDINGS_HTTPS_ONLY", False)
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+SECURE_SSL_HOST = _public.netloc
+# A program would follow a redirect of its POST with a GET, and take the 200 for a yes.
+SECURE_REDIRECT_EXEMPT = [r"^(api/v1|webhooks|callbacks)/", r"^(healthz|readyz|metrics)$"]
+if SECURE_SSL_REDIRECT and _public.scheme != "https":
+    raise ImproperlyConfigured("TIDINGS_HTTPS_ONLY needs an https TIDINGS_PUBLIC_URL.")
 
 INSTALLED_APPS = [
     "unfold",
