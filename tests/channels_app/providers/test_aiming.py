@@ -1,0 +1,240 @@
+"""Every provider's settings, aimed at refused addresses, on a network with no way out.
+
+The settings are found in the providers' schemas, so a new provider is covered by its fake alone.
+"""
+
+import re
+from copy import deepcopy
+from dataclasses import replace
+from functools import lru_cache
+from ipaddress import ip_network
+from itertools import count
+
+import pytest
+from rest_framework import serializers
+
+from channels_app import guard
+from channels_app.errors import BadConfig, BadContent, SendError
+from channels_app.providers.registry import providers
+from channels_app.whatsapp.manager import Draft, TemplateManager
+from tests.fakes import messages
+from tests.fakes.http import Answer, Receiver
+from tests.fakes.network import INSIDE, Network
+from tests.fakes.server import HOST
+from tests.fakes.vendors import vendors
+
+VENDORS = vendors()
+REVISIONS = count(2)
+# All but the name stand for INSIDE, or for a range that is never public.
+SPELLINGS = [
+    INSIDE, "inside.test", "INSIDE.test.", "2130706434", "0177.0.0.02", "0x7f000002", "0x7f.0.0.2",
+    "127.2", "127.0.2", "127.0.0.2.", "127.000.000.002", "::ffff:127.0.0.2", "::ffff:7f00:2",
+    "::127.0.0.2", "64:ff9b::7f00:2", "64:ff9b:1::7f00:2", "2002:7f00:2::", "::1", "::", "0.0.0.0",
+    "0", "localhost", "app.localhost.", "①②⑦.0.0.②", "127。0。0。2", "ínside.test", "127.0.0.%32",
+    f"{HOST}@{INSIDE}", f"{HOST}:1@inside.test", f"{INSIDE}#@{HOST}", f"{INSIDE}\\@{HOST}",
+]  # fmt: skip
+# For a setting that is not meant to hold a host, but may be joined to a URL.
+BREAKOUTS = [
+    "http://inside.test/",
+    "inside.test",
+    "@inside.test/",
+    "//inside.test/",
+    ".inside.test",
+]
+
+
+def settings_in(schema, path=()):
+    """The path and field of every setting, nested ones too."""
+    for name, field in schema().fields.items():
+        if inner := getattr(field, "schema", None):
+            yield from settings_in(inner, (*path, name))
+        else:
+            yield (*path, name), field
+
+
+def holds_host(path, field):
+    is_guarded = isinstance(field, guard.HostField | guard.UrlField)
+    return is_guarded or bool(re.search("(host|ur[li]|endpoint|server|proxy)$", path[-1]))
+
+
+SETTINGS = [
+    (kind, path, field)
+    for kind in VENDORS
+    for path, field in settings_in(providers()[kind].settings_schema)
+]
+HOSTS = [(kind, path) for kind, path, field in SETTINGS if holds_host(path, field)]
+
+
+def each(pairs):
+    cases = [pytest.param(kind, path, id="-".join([*kind, *path])) for kind, path in pairs]
+    return pytest.mark.parametrize(("vendor", "path"), cases, indirect=["vendor"])
+
+
+def dialled_by_sdk(kind, path):
+    return any(isinstance(f, guard.SdkUrlField) for *at, f in SETTINGS if at == [kind, path])
+
+
+@pytest.fixture(autouse=True)
+def network(monkeypatch):
+    """Automatic, so that it is closed before the sender makes its loop."""
+    return Network(monkeypatch)
+
+
+@pytest.fixture
+def vendor(request, network):
+    with VENDORS[request.param]() as fake:
+        network.admit(fake.server)
+        yield fake
+
+
+def changed(vendor, path, change):
+    *outer, name = path
+    place = settings = deepcopy(vendor.settings())
+    for step in outer:
+        place = place[step]
+    place[name] = change(place.get(name))
+    return settings
+
+
+def aimed(vendor, path, host):
+    """The fake's own settings, with another host in one of them."""
+
+    def aim(value):
+        if value == HOST:
+            return host
+        named = f"[{host}]" if ":" in host and "@" not in host else host
+        return (value or f"{vendor.url}/token").replace(HOST, named, 1)
+
+    return changed(vendor, path, aim)
+
+
+def saved(vendor, settings):
+    """None if the settings are refused."""
+    try:
+        return messages.account(vendor.channel, vendor.provider, settings)
+    except serializers.ValidationError:
+        return None
+
+
+@lru_cache(1)
+def valid_account(vendor):
+    return vendor.account()
+
+
+def stored(vendor, path, host):
+    """As if it had been saved while the operator still allowed the address."""
+    account = valid_account(vendor)
+    settings = {**account.settings, path[0]: aimed(vendor, path, host)[path[0]]}
+    return replace(account, revision=next(REVISIONS), settings=settings)
+
+
+def test_every_provider_has_a_setting_that_is_tried():
+    assert {kind for kind, _ in HOSTS} == set(VENDORS)
+    assert (("push", "fcm"), ("service_account", "token_uri")) in HOSTS
+
+
+@each((kind, path) for kind, path in HOSTS if len(path) == 1)
+def test_a_refused_address_cannot_be_saved(vendor, path):
+    for host in (INSIDE, "0x7f000002", "::ffff:127.0.0.2", f"{HOST}@{INSIDE}"):
+        assert saved(vendor, aimed(vendor, path, host)) is None, host
+
+
+@each(HOSTS)
+def test_no_spelling_of_a_refused_address_is_dialled(network, sender, vendor, path):
+    for host in SPELLINGS:
+        error = sender.send(stored(vendor, path, host), vendor.message()).error
+        assert isinstance(error, SendError), host
+        assert (network.stopped, vendor.sends) == ([], 0), host
+
+
+@each(HOSTS)
+def test_the_refusal_says_how_an_address_is_allowed_and_then_it_is_dialled(
+    network, sender, vendor, path, settings
+):
+    error = sender.send(stored(vendor, path, INSIDE), vendor.message()).error
+    assert isinstance(error, BadConfig) and "TIDINGS_ALLOWED_NETWORKS" in str(error)
+    assert network.stopped == []
+
+    settings.TIDINGS_ALLOWED_NETWORKS = [ip_network(HOST), ip_network(INSIDE)]
+    sender.send(stored(vendor, path, INSIDE), vendor.message())
+    assert network.stopped == [INSIDE]
+
+
+@each((kind, path) for kind, path in HOSTS if not dialled_by_sdk(kind, path))
+def test_of_mixed_or_changing_answers_only_the_checked_address_is_dialled(
+    network, sender, vendor, path
+):
+    network.answer("mixed.test", [INSIDE, "::1", HOST, "::ffff:127.0.0.2"])
+    network.answer("changing.test", [HOST], [INSIDE])
+
+    def send(name):
+        return sender.send(saved(vendor, aimed(vendor, path, name)), vendor.message()).error
+
+    assert [send("mixed.test"), send("changing.test")] == [None, None]
+    assert isinstance(send("changing.test"), BadConfig)
+    assert (network.stopped, vendor.accepted) == ([], 2)
+
+
+@each((kind, path) for kind, path in HOSTS if dialled_by_sdk(kind, path))
+def test_an_sdk_that_resolves_for_itself_gets_no_name_of_a_tenant(network, sender, vendor, path):
+    network.answer("changing.test", [HOST], [INSIDE])
+
+    assert saved(vendor, aimed(vendor, path, "changing.test")) is None
+    assert sender.send(stored(vendor, path, "changing.test"), vendor.message()).error
+    assert (network.asked, vendor.server.connections) == ([], 0)
+
+
+@pytest.mark.parametrize("vendor", VENDORS, ids="-".join, indirect=True)
+def test_no_other_setting_and_no_recipient_moves_the_host(network, sender, vendor):
+    paths = [
+        path
+        for kind, path, field in SETTINGS
+        if kind == (vendor.channel, vendor.provider)
+        and isinstance(field, serializers.CharField)
+        and not holds_host(path, field)
+    ]
+    for text in BREAKOUTS:
+        for path in paths:
+            if account := saved(vendor, changed(vendor, path, lambda _, text=text: text)):
+                sender.send(account, vendor.message())
+        sender.send(vendor.account(), messages.message(vendor.channel, text, url=text))
+
+    assert (network.asked, network.stopped) == ([], [])
+
+
+@each((kind, path) for kind, path in HOSTS if kind != ("email", "smtp"))
+@pytest.mark.parametrize("status", [302, 307])
+def test_no_redirect_is_followed_even_to_an_allowed_address(network, sender, vendor, path, status):
+    with Receiver() as target, Receiver(Answer(status, headers={"Location": target.url})) as first:
+        network.admit(target), network.admit(first)
+        account = saved(vendor, changed(vendor, path, lambda _: f"{first.url}/moved"))
+        error = sender.send(account, vendor.message()).error
+
+    assert isinstance(error, SendError)
+    assert (len(first.requests), target.connections) == (1, 0)
+
+
+@each(pair for pair in HOSTS if issubclass(providers()[pair[0]], TemplateManager))
+def test_template_errands_pass_the_same_guard(network, sender, vendor, path):
+    draft = Draft("shipped", "en", "utility", {"body": "Hello"})
+    for errand in (lambda p: p.submit(draft), lambda p: p.status("1"), lambda p: p.templates()):
+        for host in (INSIDE, "inside.test"):
+            with pytest.raises(BadConfig, match="TIDINGS_ALLOWED_NETWORKS"):
+                sender.call(stored(vendor, path, host), errand)
+
+    assert network.stopped == []
+
+
+@pytest.mark.parametrize("vendor", [("whatsapp", "meta")], indirect=True)
+def test_the_example_of_a_media_header_is_fetched_through_the_guard(network, sender, vendor):
+    def submit(url):
+        wording = {"body": "Hello", "header": {"type": "image", "example": url}}
+        with pytest.raises(BadContent, match="example"):
+            sender.call(vendor.account(), lambda p: p.submit(Draft("a", "en", "utility", wording)))
+
+    for host in SPELLINGS:
+        submit(f"http://[{host}]/" if ":" in host and "@" not in host else f"http://{host}/")
+    with Receiver(Answer(302, headers={"Location": f"{vendor.url}/sample.png"})) as moved:
+        submit(network.admit(moved).url)
+
+    assert (network.stopped, vendor.server.connections) == ([], 0)
