@@ -134,7 +134,7 @@ def test_every_provider_has_a_setting_that_is_tried():
 
 
 @each((kind, path) for kind, path in HOSTS if len(path) == 1)
-def test_a_refused_address_cannot_be_saved(vendor, path):
+def test_a_refused_address_cannot_be_saved(sender, vendor, path):
     for host in (INSIDE, "0x7f000002", "::ffff:127.0.0.2", f"{HOST}@{INSIDE}"):
         assert saved(vendor, aimed(vendor, path, host)) is None, host
 
