@@ -1,4 +1,4 @@
-"""Channel configs and WhatsApp's records. `notifications` adds test sends and registers configs."""
+"""Channel configs and WhatsApp's records. `notifications` completes and registers configs."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -11,7 +11,6 @@ from channels_app.messages import Channel
 from channels_app.models import ChannelConfig, WhatsAppApproval, WhatsAppPoll
 from channels_app.providers.base import Provider
 from channels_app.providers.registry import providers
-from channels_app.serializers import ChannelConfigSerializer, SharedChannelConfigSerializer
 from channels_app.whatsapp.approvals import manager_of
 from channels_app.whatsapp.serializers import WhatsAppSyncSerializer
 from channels_app.whatsapp.sync import sync
@@ -39,8 +38,6 @@ def settings_of(provider: type[Provider], stored: Mapping[str, Any]) -> Patch:
 
 
 class ChannelConfigAdmin(EditableAdmin):
-    serializer = ChannelConfigSerializer
-    shared_serializer = SharedChannelConfigSerializer
     heavy = ("settings",)
     list_display = ("key", "owner", "channel", "provider", "source", "app", "rank", "state")
     list_filter = ("channel", "active", "paused")

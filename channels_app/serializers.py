@@ -11,7 +11,7 @@ from channels_app.providers.base import Provider
 from channels_app.providers.registry import providers
 from channels_app.retry import RetryPolicy
 from tenants.api.fields import WEEK, KeyField, RateLimitSerializer
-from tenants.api.serializers import Configuration, Shared, Strict, Whole
+from tenants.api.serializers import Configuration, Strict, Whole
 
 # Settings that decide where the secrets are sent.
 DIALLED = ("host", "url", "base_url", "token_url", "path", "headers", "body")
@@ -120,8 +120,3 @@ class ChannelConfigSerializer(Configuration):
             "settings": shown | self.made,
             "retry": asdict(RetryPolicy(**instance.retry)),
         }
-
-
-class SharedChannelConfigSerializer(Shared, ChannelConfigSerializer):
-    class Meta(ChannelConfigSerializer.Meta):
-        fields = (*ChannelConfigSerializer.Meta.fields, "granted_to")

@@ -8,7 +8,6 @@ from rest_framework.response import Response
 
 from channels_app.models import ChannelConfig
 from channels_app.models.configs import CHANNELS
-from channels_app.serializers import ChannelConfigSerializer, SharedChannelConfigSerializer
 from tenants.api.serializers import Strict
 from tenants.api.views import ConfigurationView
 
@@ -19,7 +18,6 @@ class ConfigSelection(Strict):
 
 class ChannelConfigsView(ConfigurationView):
     queryset = ChannelConfig.objects.all()
-    serializer_class = ChannelConfigSerializer
     selection = ConfigSelection
 
     @extend_schema(request=None)
@@ -34,7 +32,3 @@ class ChannelConfigsView(ConfigurationView):
     def resume(self, request: Request, **_: Any) -> Response:
         self.read(Strict)
         return self.switch("resumed", paused=False)
-
-
-class SharedChannelConfigsView(ChannelConfigsView):
-    serializer_class = SharedChannelConfigSerializer

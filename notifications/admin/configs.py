@@ -5,6 +5,10 @@ from django.http import HttpRequest
 
 from channels_app.admin import ChannelConfigAdmin
 from channels_app.models import ChannelConfig
+from notifications.delivery.config_schema import (
+    ChannelConfigSerializer,
+    SharedChannelConfigSerializer,
+)
 from notifications.delivery.trial import TrialSerializer, send_test
 from tenants.admin.display import Panel, badge, facts
 from tenants.admin.operations import Operation
@@ -12,6 +16,8 @@ from tenants.admin.operations import Operation
 
 @admin.register(ChannelConfig)
 class TestableConfigAdmin(ChannelConfigAdmin):
+    serializer = ChannelConfigSerializer
+    shared_serializer = SharedChannelConfigSerializer
     operations = (
         Operation("test", "Send a test", schema=TrialSerializer, repeats=True),
         *ChannelConfigAdmin.operations,

@@ -11,31 +11,27 @@ from channels_app.models import ChannelConfig
 from notifications.admin import dead_letters
 from notifications.admin.bulk import bulk_url
 from notifications.admin.filters import CreatedFilter, OutcomeFilter
-from notifications.delivery import control, explain
+from notifications.delivery import explain, orders
 from notifications.delivery.serializers import HIDDEN, ReplaySerializer
 from notifications.delivery.views import for_listing
 from notifications.models import Attempt, Delivery, Event, Notification, Recipient
 from notifications.models.bulk import BulkAction
 from notifications.recipients.hiding import without_links
-from notifications.sql import dialect
 from notifications.states import ENDED, OPEN
-from tenants import writes
 from tenants.access import Right
 from tenants.admin import rights
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.derive import label_of
 from tenants.admin.display import Panel, badge, facts, link, table, url_of
 from tenants.admin.operations import Operation
-from tenants.api.problems import Problem
 
 RECENT = 50
 SENSITIVE = "The event is sensitive, so this is never shown."
-ERASED = "The event's data has been erased."
 
 
 def withheld(event: Event) -> str:
     """Why nothing made from the event's data may be shown, if that is so."""
-    return SENSITIVE if event.sensitive else ERASED if event.erased else ""
+    return SENSITIVE if event.sensitive else orders.ERASED if event.erased else ""
 
 
 def deliveries_panel(deliveries: QuerySet[Delivery], **filters: Any) -> Panel:
@@ -146,25 +142,12 @@ class DeliveryAdmin(ScopedAdmin):
         ]
 
     def replay(self, request: HttpRequest, delivery: Delivery, data: Any) -> str:
-        if delivery.event.erased:
-            raise Problem(409, "erased", ERASED)
-        with dialect.writing():
-            if not control.replay(Delivery.objects.filter(pk=delivery.pk), **data):
-                raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
-            self._audit(request, "replayed", delivery)
+        orders.replay(delivery, self.author(request, delivery.tenant), **data)
         return "It will be sent again."
 
     def cancel(self, request: HttpRequest, delivery: Delivery, data: Any) -> str:
-        with dialect.writing():
-            done = control.cancel(Delivery.objects.filter(pk=delivery.pk))
-            if not done.cancelled and not done.too_late:
-                raise Problem(409, "ended", "Too late: it has already ended.")
-            self._audit(request, "cancelled", delivery)
+        done = orders.cancel(delivery, self.author(request, delivery.tenant))
         return "Cancelled." if done.cancelled else "It is in flight, but will not be retried."
-
-    def _audit(self, request: HttpRequest, action: str, delivery: Delivery) -> None:
-        """By its id: its name holds an address, and the log outlives a recipient."""
-        writes.audit(self.author(request, delivery.tenant), action, delivery, name=str(delivery.pk))
 
     def has_edit_permission(self, request: HttpRequest) -> bool:
         return self.allows(request, Right.EDIT)

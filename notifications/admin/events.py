@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from notifications.admin import sending, timelines
 from notifications.admin.deliveries import deliveries_panel, person_of, withheld
-from notifications.delivery import control
+from notifications.delivery import control, orders
 from notifications.models import Event, Notification
 from notifications.states import OPEN, EventStatus
 from tenants.access import Right
@@ -106,7 +106,7 @@ class EventAdmin(timelines.WithTimeline):
         return self.page(request, title, heading=title, **parts)
 
     def cancel(self, request: HttpRequest, event: Event, data: Any) -> str:
-        done = control.cancel_event(event)
+        done = orders.cancel_event(event, self.author(request, event.tenant))
         return f"Deliveries cancelled: {done.cancelled:,}. Too late: {done.too_late:,}."
 
 

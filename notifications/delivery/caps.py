@@ -9,11 +9,13 @@ from zoneinfo import ZoneInfo
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from channels_app.errors import OutcomeUnknown
+from channels_app.errors import OutcomeUnknown, SendError
 from notifications.models import DailyCount, Lane
-from notifications.sql import caps
+from notifications.sql import caps, dialect
 from notifications.states import Priority, Status
-from tenants.profile import profile_of
+from tenants.api.problems import Problem
+from tenants.models import Tenant
+from tenants.profile import Profile, profile_of
 
 if TYPE_CHECKING:
     from notifications.delivery.claim import Turn
@@ -45,17 +47,44 @@ def apply(channel: str, turns: Sequence["Turn"], now: datetime) -> list[caps.Cou
         return []
     counts = caps.lock(channel, profiles)
     for tenant_id, (profile, version) in profiles.items():
-        count, cap = counts[tenant_id], profile.daily_caps[channel]
-        count.version, count.cap, count.ordinary_cap = version, cap, ordinary_share(cap)
-        if count.until <= now:
-            count.used, count.alerted_at = 0, None
-            count.until = end_of_day(now, profile.timezone)
+        _bring_up_to_date(counts[tenant_id], channel, profile, version, now)
     for turn in turns:
         # Rows that only move to another lane are counted there.
         if turn.lane.tenant_id in counts and not turn.divert_to:
             turn.cap = counts[turn.lane.tenant_id]
             turn.quota = min(turn.quota, turn.cap.cap - turn.cap.used)
     return list(counts.values())
+
+
+def _bring_up_to_date(
+    count: caps.Count, channel: str, profile: Profile, version: int, now: datetime
+) -> None:
+    cap = profile.daily_caps[channel]
+    count.version, count.cap, count.ordinary_cap = version, cap, ordinary_share(cap)
+    if count.until <= now:
+        count.used, count.alerted_at = 0, None
+        count.until = end_of_day(now, profile.timezone)
+
+
+def take_one(tenant: Tenant, channel: str) -> caps.Count | None:
+    """Count a send that is no delivery, or refuse it. None if the channel has no cap."""
+    profile = profile_of(tenant.pk, tenant.version)
+    if channel not in profile.daily_caps:
+        return None
+    with dialect.working() as now:
+        count = caps.lock(channel, [tenant.pk])[tenant.pk]
+        _bring_up_to_date(count, channel, profile, tenant.version, now)
+        fits = count.take(Priority.NORMAL)
+        caps.save_counts([count])
+    if not fits:
+        raise Problem(429, REASON, describe(DailyCount.objects.get(pk=count.id)))
+    return count
+
+
+def give_back_one(count: caps.Count, error: SendError | None) -> None:
+    if not _may_have_been_taken(error):
+        with dialect.writing():
+            _lower(count.id, count.until, 1)
 
 
 def give_back(results: Sequence["Result"]) -> None:
@@ -66,12 +95,20 @@ def give_back(results: Sequence["Result"]) -> None:
         if result.turn and (cap := result.turn.cap) and not _may_have_gone(result)
     )
     for (_, count_id, until), rows in sorted(unsent.items()):
-        DailyCount.objects.filter(pk=count_id, until=until).update(used=F("used") - rows)
+        _lower(count_id, until, rows)
+
+
+def _lower(count_id: int, until: datetime, by: int) -> None:
+    DailyCount.objects.filter(pk=count_id, until=until).update(used=F("used") - by)
+
+
+def _may_have_been_taken(error: SendError | None) -> bool:
+    return error is None or isinstance(error, OutcomeUnknown)
 
 
 def _may_have_gone(result: "Result") -> bool:
     if result.outcome:
-        return result.error is None or isinstance(result.error, OutcomeUnknown)
+        return _may_have_been_taken(result.error)
     return result.status == Status.DELIVERED
 
 

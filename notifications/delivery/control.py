@@ -129,40 +129,46 @@ def cancel(deliveries: QuerySet[Delivery]) -> Cancelled:
 
 def cancel_for(deliveries: QuerySet[Delivery], event_id: Any) -> Cancelled:
     """Cancel what was selected by its event. A digest that holds others only loses this one."""
-    is_shared = Exists(DigestEntry.objects.filter(delivery=OuterRef("pk")).exclude(event=event_id))
-    done = cancel(deliveries.filter(~is_shared))
-    for ids in _chunks(deliveries.filter(is_shared)):
+    entries = DigestEntry.objects.filter(cancelled=False)
+    is_shared = Exists(entries.filter(delivery=OuterRef("pk")).exclude(event=event_id))
+    done = Cancelled()
+    for ids in _chunks(deliveries.filter(status__in=OPEN)):
         with dialect.working():
-            entries = DigestEntry.objects.filter(delivery__in=_lock(ids, [Status.PENDING]))
-            done.cancelled += entries.filter(event=event_id).delete()[0]
+            rows = _lock(ids, OPEN)
+            leaving = entries.filter(event=event_id, delivery__in=rows.filter(is_shared))
+            done.too_late += leaving.filter(delivery__status=Status.SENDING).update(cancelled=True)
+            done.cancelled += leaving.update(cancelled=True)
+            whole = cancel(rows.filter(~is_shared))
+        done.cancelled += whole.cancelled
+        done.too_late += whole.too_late
     return done
 
 
+def cancel_unrouted(event_ids: list[Any]) -> int:
+    """Waits for a router that has one of them in hand, so its deliveries are there afterwards."""
+    return _mark_cancelled(Event.objects.filter(pk__in=event_ids, status=EventStatus.RECEIVED))
+
+
+def _mark_cancelled(events: QuerySet[Event]) -> int:
+    with dialect.writing():
+        return events.update(status=EventStatus.CANCELLED, reason="cancelled")
+
+
 def cancel_event(event: Event) -> Cancelled:
-    """Once this returns, nothing more of the event starts."""
-    # The update waits for a router that has the event in hand, so its deliveries are seen below.
+    """Once this returns, nothing more of it starts. Its status changes if anything was stopped."""
+    itself = Event.objects.filter(pk=event.pk)
+    cancel_unrouted([event.pk])
+    # Likewise, this waits for the chunk of a large topic that is being expanded.
+    _mark_cancelled(itself.filter(Exists(event.expansions.all())))
     with dialect.writing():
-        Event.objects.filter(pk=event.pk).update(status=EventStatus.CANCELLED, reason="cancelled")
-    with dialect.writing():
-        unjoined = event.digest_entries.filter(delivery=None).delete()[0]
-    # A digest goes on while it holds another event, and leaves this one out.
-    digests = Delivery.objects.filter(pk__in=event.digest_entries.values("delivery"))
-    left_out = sum(map(_leave_out, _chunks(digests.filter(status__in=OPEN))))
-    done = cancel(event.deliveries.exclude(pk__in=digests.values("pk")))
-    gone = (Status.SENDING, Status.SENT, Status.DELIVERED, Status.BOUNCED)
-    too_late = of_event(event.pk).filter(status__in=gone).count()
-    return Cancelled(done.cancelled + unjoined + left_out, too_late)
-
-
-def _leave_out(digest_ids: list[Any]) -> int:
-    others = DigestEntry.objects.filter(delivery=OuterRef("pk")).exclude(
-        event__status=EventStatus.CANCELLED
-    )
-    with dialect.working():
-        rows = _lock(digest_ids, OPEN)
-        count = rows.filter(status=Status.PENDING).count()
-        cancel(rows.filter(~Exists(others)))
-    return count
+        stopped = event.digest_entries.filter(delivery=None).delete()[0]
+    # Twice: a push in flight may have become one delivery for each device during the first pass.
+    stopped += sum(cancel_for(of_event(event.pk), event.pk).cancelled for _ in range(2))
+    if stopped:
+        _mark_cancelled(itself)
+    left = event.digest_entries.filter(cancelled=True).values("delivery")
+    sent = Q(status__in=(Status.SENT, Status.DELIVERED, Status.BOUNCED)) & ~Q(pk__in=left)
+    return Cancelled(stopped, of_event(event.pk).filter(sent | Q(status=Status.SENDING)).count())
 
 
 def of_event(event_id: Any) -> QuerySet[Delivery]:

@@ -93,6 +93,10 @@ class ReplaySerializer(Strict):
 class BulkSerializer(SelectionSerializer):
     dry_run = serializers.BooleanField(required=False, help_text="Only count.")
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """The event stays: a digest that is selected by it is cancelled only for it."""
+        return attrs | super().validate(dict(attrs))
+
 
 class BulkReplaySerializer(ReplaySerializer, BulkSerializer):
     pass

@@ -15,10 +15,16 @@ from channels_app.configs import Config, capturing
 from channels_app.messages import DESTINATION_CHANNELS, Channel, Message, SourceEvent
 from channels_app.models import ChannelConfig
 from channels_app.sender import sender
+from notifications.delivery import caps
+from notifications.delivery.config_schema import (
+    ChannelConfigSerializer,
+    SharedChannelConfigSerializer,
+)
+from notifications.delivery.placement import is_captured
 from notifications.models.fields import new_id
 from notifications.recipients.fields import read_address
 from tenants.api.serializers import Strict
-from tenants.api.views import TenantView
+from tenants.profile import profile_of
 
 TEXT = "This is a test from Tidings. The channel config works."
 
@@ -42,9 +48,8 @@ class TrialResultSerializer(serializers.Serializer[Any]):
 
 
 def send_test(row: ChannelConfig, to: str) -> dict[str, Any]:
-    """A tenant's test mode does not hold back a test that is asked for; the install's does."""
-    config, now = Config.of(row), timezone.now()
-    account = capturing(row.channel) if settings.TIDINGS_TEST_MODE else config.account
+    """Test mode and the daily cap hold for it as for any message."""
+    config, now, tenant = Config.of(row), timezone.now(), row.tenant
     message = Message(
         id=str(new_id()),
         channel=Channel(row.channel),
@@ -53,16 +58,29 @@ def send_test(row: ChannelConfig, to: str) -> dict[str, Any]:
         subject="A test from Tidings",
         text=TEXT,
     )
-    outcome = sender().send(account, message)
+    captured = settings.TIDINGS_TEST_MODE
+    if tenant:
+        captured = is_captured(profile_of(tenant.pk, tenant.version), message.address)
+    count = caps.take_one(tenant, row.channel) if tenant else None
+    outcome = sender().send(capturing(row.channel) if captured else config.account, message)
     error, exchange = outcome.error, outcome.exchange
+    if count:
+        caps.give_back_one(count, error)
+    code, detail = ("test_mode", _why_captured(message.address)) if captured else ("sent", "")
     return {
         "ok": error is None,
-        "outcome": error.code if error else "sent",
-        "detail": str(error or ""),
+        "outcome": error.code if error else code,
+        "detail": str(error or detail),
         "request": exchange.request_text(),
         "reply": exchange.reply_text(),
         "seconds": outcome.seconds,
     }
+
+
+def _why_captured(address: str) -> str:
+    if settings.TIDINGS_TEST_MODE:
+        return "Nothing was sent: this install is in test mode."
+    return f"Nothing was sent: the tenant is in test mode, and test_allow does not list {address}."
 
 
 def _address(row: ChannelConfig, typed: str) -> str:
@@ -72,7 +90,9 @@ def _address(row: ChannelConfig, typed: str) -> str:
         raise serializers.ValidationError({"to": error.detail}) from None
 
 
-class Testable(TenantView):
+class ChannelConfigsView(views.ChannelConfigsView):
+    serializer_class = ChannelConfigSerializer
+
     @extend_schema(request=TrialSerializer, responses=TrialResultSerializer)
     @action(["POST"], detail=True)
     def test(self, request: Request, **_: Any) -> Response:
@@ -81,9 +101,5 @@ class Testable(TenantView):
         return Response(send_test(config, self.read(TrialSerializer)["to"]))
 
 
-class ChannelConfigsView(Testable, views.ChannelConfigsView):
-    pass
-
-
-class SharedChannelConfigsView(Testable, views.SharedChannelConfigsView):
-    pass
+class SharedChannelConfigsView(ChannelConfigsView):
+    serializer_class = SharedChannelConfigSerializer

@@ -7,10 +7,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from notifications.delivery import control, serializers
+from notifications.delivery import control, orders, serializers
 from notifications.models import Delivery
 from notifications.states import Status
-from tenants.api.problems import Problem
 from tenants.api.views import ReadView
 
 
@@ -40,12 +39,7 @@ class DeliveriesView(ReadView):
     @action(["POST"], detail=True)
     def replay(self, request: Request, **_: Any) -> Response:
         """Send an ended delivery again, under the same id."""
-        delivery = self.get_object()
-        if delivery.event.erased:
-            raise Problem(409, "erased", "The event's data has been erased.")
-        options = self.read(serializers.ReplaySerializer)
-        if not control.replay(self.get_queryset().filter(pk=delivery.pk), **options):
-            raise Problem(409, "not_ended", "Only a delivery that has ended can be replayed.")
+        orders.replay(self.get_object(), self.author, **self.read(serializers.ReplaySerializer))
         return Response(self.get_serializer(self.get_object()).data, 202)
 
     @extend_schema(
@@ -56,7 +50,7 @@ class DeliveriesView(ReadView):
     @action(["POST"], detail=False, url_path="replay")
     def replay_selected(self, request: Request, **_: Any) -> Response:
         """Replay the selected deliveries that failed and have not expired."""
-        selected, options = self._selected(serializers.BulkReplaySerializer)
+        selected, options = self._selected(serializers.BulkReplaySerializer, "replayed")
         failed, dry_run = control.replayable(selected), options["dry_run"]
         current = options["current_template"]
         count = failed.count() if dry_run else control.replay(failed, current_template=current)
@@ -66,7 +60,7 @@ class DeliveriesView(ReadView):
     @action(["POST"], detail=False)
     def cancel(self, request: Request, **_: Any) -> Response:
         """Cancel the selected deliveries that are pending, and all retries of those in flight."""
-        selected, options = self._selected(serializers.BulkSerializer)
+        selected, options = self._selected(serializers.BulkSerializer, "cancelled")
         if dry_run := options["dry_run"]:
             counts = (selected.filter(status=s).count() for s in (Status.PENDING, Status.SENDING))
             done = control.Cancelled(*counts)
@@ -76,10 +70,14 @@ class DeliveriesView(ReadView):
             done = control.cancel(selected)
         return Response({**asdict(done), "dry_run": dry_run})
 
-    def _selected(self, schema: Any) -> tuple[QuerySet[Delivery], dict[str, Any]]:
+    def _selected(self, schema: Any, action: str) -> tuple[QuerySet[Delivery], dict[str, Any]]:
         # Filters count in the query too: to ignore one there would select everything.
-        filters = schema().run_validation(self.request.query_params.dict()) | self.read(schema)
-        options = {name: filters.pop(name, False) for name in ("dry_run", "current_template")}
-        given: Any = self.request.data
-        options["event"] = given.get("event") or self.request.query_params.get("event")
-        return self.get_queryset().filter(**filters), options
+        given = schema().run_validation(self.request.query_params.dict()) | self.read(schema)
+        if not given.get("dry_run"):
+            filters = serializers.SelectionSerializer().fields.items()
+            named = sorted(name for name, field in filters if field.source in given)
+            orders.audit_selection(self.author, action, named)
+        options = {
+            name: given.pop(name, False) for name in ("dry_run", "current_template", "event")
+        }
+        return self.get_queryset().filter(**given), options

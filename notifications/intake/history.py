@@ -12,7 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from notifications.delivery import control
+from notifications.delivery import control, orders
 from notifications.delivery.serializers import CancelledSerializer, DeliverySerializer
 from notifications.delivery.views import for_listing
 from notifications.intake.serializers import MomentField, PriorityField
@@ -108,4 +108,4 @@ class EventsView(EventIntake, ReadView, EventList):
     def cancel(self, request: Request, **_: Any) -> Response:
         """Stop all of the event that is not in flight, and all retries."""
         self.read(Strict)
-        return Response(asdict(control.cancel_event(self.get_object())))
+        return Response(asdict(orders.cancel_event(self.get_object(), self.author)))

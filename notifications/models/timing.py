@@ -23,6 +23,8 @@ class DigestEntry(models.Model):
     joins_at = models.DateTimeField()
     expires_at = models.DateTimeField(null=True)
     draft = models.TextField(blank=True)
+    # It stays on record, because an attempt before the cancel may have carried it.
+    cancelled = models.BooleanField(db_default=False)
 
     class Meta:
         verbose_name_plural = "digest entries"

@@ -71,10 +71,10 @@ def lock_unjoined(now: datetime, limit: int) -> list[EntryRow]:
 
 
 def gathered(delivery_id: UUID, now: datetime, limit: int) -> list[Gathered]:
-    """A digest's first entries, less those whose events are cancelled, erased or expired."""
+    """A digest's first entries, less those that are cancelled, erased or expired."""
     sql = """SELECT x.event_id, x.notification_id, e.size, COUNT(*) OVER ()
         FROM notifications_digestentry x JOIN notifications_event e ON e.id = x.event_id
-        WHERE x.delivery_id = %(id)s AND e.status <> 'cancelled' AND NOT e.erased
+        WHERE x.delivery_id = %(id)s AND NOT x.cancelled AND NOT e.erased
         AND (x.expires_at IS NULL OR x.expires_at > %(now)s)
         ORDER BY x.event_id LIMIT %(limit)s"""
     return fetch(Gathered, sql, id=delivery_id, now=now, limit=limit)
@@ -89,7 +89,8 @@ def steps_of(event_id: UUID, notification_ids: list[UUID]) -> list[Earlier]:
         JOIN notifications_notification n ON n.id = x.notification_id WHERE {theirs}
         UNION ALL SELECT NULL, x.step_index, d.status, n.read_at FROM notifications_digestentry x
         LEFT JOIN notifications_delivery d ON d.id = x.delivery_id
-        LEFT JOIN notifications_notification n ON n.id = d.notification_id WHERE {theirs}""",
+        LEFT JOIN notifications_notification n ON n.id = d.notification_id
+        WHERE {theirs} AND NOT x.cancelled""",
         event=event_id,
         ids=notification_ids,
     )

@@ -19,17 +19,20 @@ from notifications.console.as_code.kinds import (
     plain,
 )
 from notifications.console.as_code.report import Change, Report
+from notifications.content.usage import IN_USE
 from notifications.recipients import preferences
 from notifications.recipients.links import Link
 from notifications.recipients.preference_api import PreferencesSerializer, change_defaults
 from tenants import writes
-from tenants.api.problems import describe, field_errors
+from tenants.api.problems import Problem, describe, field_errors
 from tenants.models import Tenant
 
 AUTHOR = "apply_config"
 MAPPINGS = ("tenant", "preferences")
 SECTIONS = (*MAPPINGS, *(kind.section for kind in KINDS))
 NO_CONFIG = " Add it to this install first, or export with --channel-configs."
+# A path in the file, and what to do for it.
+Job = tuple[str, Callable[[], None]]
 
 
 def apply(slug: str, document: Document, *, dry_run: bool, prune: bool) -> Report:
@@ -83,6 +86,8 @@ class Applying:
     report: Report
     prune: bool
     author: writes.Author = field(init=False)
+    # Configs to be switched off, once the rules that name them have changed.
+    last: list[Job] = field(default_factory=list)
 
     def run(self) -> None:
         self.author, sections = writes.Author(AUTHOR, self.tenant.pk), self.document.data
@@ -92,14 +97,11 @@ class Applying:
             self._all([("preferences", partial(self._prefer, sections["preferences"]))])
         for kind in KINDS:
             self._put_all(kind)
-        made = len(self.report.changes)
         for kind in reversed(KINDS):
             self._sweep(kind)
-        # A config that was pruned may be one that a rule names.
-        if len(self.report.changes) > made:
-            self._put_all(RULES)
+        self._all(self.last)
 
-    def _all(self, jobs: list[tuple[str, Callable[[], None]]]) -> None:
+    def _all(self, jobs: list[Job]) -> None:
         """What fails is tried again after the rest: a template may come before its layout."""
         while jobs:
             failed, faults = [], []
@@ -123,12 +125,19 @@ class Applying:
         return faults
 
     def _put_all(self, kind: Kind) -> None:
-        def put(item: Fields) -> None:
+        def put(path: str, item: Fields) -> None:
             thing = kind.stored(self.tenant.pk).filter(key=_key(item).replace("\0", "")).first()
-            self._save(kind, thing, item)
+            save = partial(self._save, kind, thing, item)
+            try:
+                save()
+            except Problem as error:
+                if error.get_codes() != IN_USE:
+                    raise
+                self.last.append((path, save))
 
-        items = enumerate(self.document.data.get(kind.section, ()))
-        self._all([(f"{kind.section}[{n}]", partial(put, item)) for n, item in items])
+        items = self.document.data.get(kind.section, ())
+        paths = {f"{kind.section}[{n}]": item for n, item in enumerate(items)}
+        self._all([(path, partial(put, path, item)) for path, item in paths.items()])
 
     def _serializer(self, kind: Kind, thing: Any, **options: Any) -> Any:
         context = {"tenant_id": self.tenant.pk, "phone_region": self.tenant.phone_region}

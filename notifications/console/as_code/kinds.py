@@ -9,9 +9,10 @@ from rest_framework.serializers import ValidationError
 
 from channels_app.providers.registry import providers
 from channels_app.retry import RetryPolicy
-from channels_app.serializers import ChannelConfigSerializer, RetrySerializer, secret_names
+from channels_app.serializers import RetrySerializer, secret_names
 from notifications.console.as_code import secrets
 from notifications.content.serializers import TemplateSerializer
+from notifications.delivery.config_schema import ChannelConfigSerializer
 from notifications.intake.sources import SourceSerializer
 from notifications.recipients.topic_api import TopicSerializer
 from notifications.routing.serializers import RuleSerializer
