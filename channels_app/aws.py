@@ -1,29 +1,30 @@
-"""Calls AWS on a tenant's own keys. Nothing comes from the host's AWS set-up."""
+"""Calls AWS on a tenant's own keys. Nothing comes from the host's AWS set-up.
 
+botocore writes, signs and reads each call. It does not dial: its client blocks a thread, costs
+a millisecond more, and knows nothing of the outbound guard.
+"""
+
+import asyncio
 import os
 import threading
 from collections.abc import Mapping
-from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
+from urllib.parse import quote, urlencode
 
-from django.conf import settings as django_settings
 from rest_framework import serializers
 
-from channels_app.errors import BadConfig, OutcomeUnknown, SendError, Temporary, Throttled
+from channels_app.errors import BadConfig, OutcomeUnknown, SendError, Throttled
 from channels_app.guard import SdkUrlField, check_sdk_url
-from channels_app.http import Reply, status_error
+from channels_app.http import Client, Reply, Request, status_error
 from channels_app.messages import Exchange
 from tenants.api.serializers import SecretField, Strict
 
 _HOST_PREFIXES = {"sesv2": "email", "sns": "sns"}
-# Connections are made as they are needed; this many are kept.
-_POOL_SIZE = 100
 _THROTTLED = {"Throttled", "Throttling", "ThrottlingException", "LimitExceededException"}
 
-# A botocore session is not thread-safe, although its clients are.
+# A botocore session is not thread-safe.
 _building = threading.Lock()
-_exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
 def _domains(service: str) -> list[str]:
@@ -63,7 +64,6 @@ class Refused(Exception):
 @cache
 def _session() -> Any:
     """Shared for its parsed service models. It holds no credentials and reads no profile."""
-    import boto3
     from botocore.session import Session
 
     fixed = {
@@ -72,96 +72,101 @@ def _session() -> Any:
         "credentials_file": os.devnull,
         "csm_enabled": False,
     }
-    session = Session({name: (None, None, value, None) for name, value in fixed.items()})
-    return boto3.Session(botocore_session=session)
+    return Session({name: (None, None, value, None) for name, value in fixed.items()})
 
 
-def _record_request(request: Any, **_: Any) -> None:
-    exchange = _exchange.get()
-    exchange.request = f"{request.method} {request.url}"
-    exchange.unsent = False
-
-
-def _record_reply(response_dict: Mapping[str, Any], **_: Any) -> None:
-    exchange = _exchange.get()
-    request_id = response_dict["headers"].get("x-amzn-RequestId", "")
-    exchange.reply = f"HTTP {response_dict['status_code']}\nx-amzn-RequestId: {request_id}"
-    exchange.reply_body = response_dict["body"].decode(errors="replace")
-
-
-def _build(service: str, settings: Mapping[str, Any]) -> Any:
+@lru_cache(64)
+def _described(service: str, region: str) -> Any:
+    """The service's model, and its URL in the region. The client that knows them makes no call."""
+    from botocore import UNSIGNED
     from botocore.config import Config
 
-    seconds = django_settings.TIDINGS_MAX_PROVIDER_SECONDS
-    client = _session().client(
-        service,
-        region_name=settings["region"],
-        endpoint_url=settings.get("base_url"),
-        aws_access_key_id=settings["access_key_id"],
-        aws_secret_access_key=settings["secret_access_key"],
-        config=Config(
-            connect_timeout=seconds / 3,
-            read_timeout=seconds,
-            retries={"mode": "legacy", "total_max_attempts": 1},
-            max_pool_connections=_POOL_SIZE,
-            proxies={},
-            signature_version="v4",
-            # "auto", which the environment can ask for, calls the instance metadata service.
-            defaults_mode="legacy",
-            ignore_configured_endpoint_urls=True,
-            use_fips_endpoint=False,
-            use_dualstack_endpoint=False,
-        ),
+    config = Config(
+        signature_version=UNSIGNED,
+        proxies={},
+        # "auto", which the environment can ask for, calls the instance metadata service.
+        defaults_mode="legacy",
+        ignore_configured_endpoint_urls=True,
+        use_fips_endpoint=False,
+        use_dualstack_endpoint=False,
     )
-    client.meta.events.register("before-send", _record_request)
-    client.meta.events.register("before-parse", _record_reply)
-    return client
+    with _building:
+        return _session().create_client(service, region_name=region, config=config).meta
+
+
+class _Wire:
+    """How one config's calls are written and its answers read."""
+
+    def __init__(self, service: str, settings: Mapping[str, Any]) -> None:
+        from botocore import auth, awsrequest, credentials, parsers, serialize
+
+        if base_url := settings.get("base_url"):
+            check_sdk_url(base_url, _domains(service))
+        described = _described(service, settings["region"])
+        self._model, self._url = described.service_model, base_url or described.endpoint_url
+        protocol = self._model.resolved_protocol
+        self._serializer = serialize.create_serializer(protocol, include_validation=False)
+        self._parser = parsers.create_parser(protocol)
+        self._unreadable = (parsers.ResponseParserError, AttributeError, LookupError, TypeError)
+        self._requests = awsrequest
+        keys = credentials.Credentials(settings["access_key_id"], settings["secret_access_key"])
+        self._signer = auth.SigV4Auth(keys, self._model.signing_name, settings["region"])
+
+    def write(self, operation: str, params: Mapping[str, Any]) -> Request:
+        model = self._model.operation_model(operation)
+        written = self._serializer.serialize_to_request(params, model)
+        if isinstance(written["body"], dict):
+            written["body"] = urlencode(written["body"], quote_via=quote).encode()
+        self._requests.prepare_request_dict(written, self._url)
+        call = self._requests.create_request_object(written)
+        self._signer.add_auth(call)
+        return Request(call.url, call.method, dict(call.headers.items()), body=written["body"])
+
+    def read(self, operation: str, reply: Reply) -> dict[str, Any]:
+        answer = {"status_code": reply.status, "headers": reply.headers, "body": reply.body}
+        shape = self._model.operation_model(operation).output_shape
+        try:
+            said: dict[str, Any] = self._parser.parse(answer, shape)
+        except self._unreadable:
+            raise OutcomeUnknown("No usable answer came from AWS.") from None
+        if not reply.ok:
+            error = said.get("Error", {})
+            raise Refused(reply.status, error.get("Code") or "", error.get("Message") or "")
+        return said
 
 
 class Aws:
-    """One config's client for one service. Calls block, and any thread may make them."""
+    """One config's calls to one service, on kept connections."""
 
     def __init__(self, service: str, settings: Mapping[str, Any]) -> None:
         if not all(settings.get(name) for name in ("region", "access_key_id", "secret_access_key")):
             raise BadConfig("Give region, access_key_id and secret_access_key.")
         self._service, self._settings = service, settings
-        self._client: Any = None
+        self._wire: _Wire | None = None
+        self._http = Client()
 
-    def _ready(self) -> Any:
-        if self._client is None:
-            if base_url := self._settings.get("base_url"):
-                check_sdk_url(base_url, _domains(self._service))
-            with _building:
-                self._client = self._client or _build(self._service, self._settings)
-        return self._client
-
-    def call(self, operation: str, params: Mapping[str, Any], exchange: Exchange) -> dict[str, Any]:
+    async def call(
+        self, operation: str, params: Mapping[str, Any], exchange: Exchange, *, large: bool = False
+    ) -> dict[str, Any]:
         """Make one request. Refused if AWS says no, a SendError if it says nothing."""
         exchange.unsent = True
-        _exchange.set(exchange)
-        client = self._ready()
-        from botocore import exceptions, parsers
-
+        # Loading botocore would hold up the event loop, as would writing a large call.
+        wire = self._wire or await asyncio.to_thread(_Wire, self._service, self._settings)
+        self._wire = wire
+        if large:
+            request = await asyncio.to_thread(wire.write, operation, params)
+        else:
+            request = wire.write(operation, params)
+        # The provider has put the readable form there.
+        shown = exchange.request_body
         try:
-            return dict(getattr(client, operation)(**params))
-        except exceptions.ClientError as error:
-            status, said = error.response["ResponseMetadata"], error.response.get("Error", {})
-            code, text = said.get("Code") or "", said.get("Message") or ""
-            raise Refused(status["HTTPStatusCode"], code, text) from None
-        except (exceptions.EndpointConnectionError, exceptions.ConnectTimeoutError):
-            exchange.unsent = True
-            raise Temporary("Could not connect to AWS.") from None
-        except exceptions.SSLError as error:
-            if "CERTIFICATE_VERIFY_FAILED" not in str(error):
-                raise OutcomeUnknown("The TLS connection to AWS broke.") from None
-            exchange.unsent = True
-            raise Temporary("Could not connect to AWS: its certificate is not trusted.") from None
-        except (exceptions.HTTPClientError, parsers.ResponseParserError, KeyError):
-            raise OutcomeUnknown("No usable answer came from AWS.") from None
+            reply = await self._http.send(request, exchange)
+        finally:
+            exchange.request_body = shown
+        return wire.read(operation, reply)
 
-    def close(self) -> None:
-        if self._client:
-            self._client.close()
+    async def close(self) -> None:
+        await self._http.close()
 
 
 def message_id(answer: Mapping[str, Any]) -> str:

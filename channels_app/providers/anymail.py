@@ -4,9 +4,10 @@ Anymail writes each vendor's request and reads its answers and events. It does n
 own sessions know nothing of the outbound guard.
 """
 
+import asyncio
 import secrets
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from email.utils import parseaddr, quote
 from functools import cached_property
 from typing import Any, ClassVar
@@ -117,6 +118,12 @@ class AnymailProvider(Provider):
             return self.backend.build_message_payload(email, {})
         except AnymailError as error:
             raise BadContent(str(error)) from None
+
+    async def aside(self, write: Callable[..., Any], message: Message, *more: Any) -> Any:
+        """The first message imports Anymail, which would hold up the loop as a large one does."""
+        if message.attachments or "backend" not in vars(self):
+            return await asyncio.to_thread(write, message, *more)
+        return write(message, *more)
 
     def check_size(self, size: int) -> None:
         if size > self.max_bytes:

@@ -1,6 +1,5 @@
 """Sends the request that Anymail writes through our own guarded client, on kept connections."""
 
-import asyncio
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -70,11 +69,7 @@ class AnymailHttpProvider(AnymailProvider):
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
-        # The first message imports Anymail, which would hold up the loop as a large one does.
-        if message.attachments or "backend" not in vars(self):
-            payload, request = await asyncio.to_thread(self._write, message)
-        else:
-            payload, request = self._write(message)
+        payload, request = await self.aside(self._write, message)
         reply = await self._http.send(request, exchange)
         if reply.status == self.accepted_status and (receipt := self._read(reply, payload)):
             return receipt

@@ -1,5 +1,6 @@
 """Email through Amazon SES, with its events by way of an SNS topic."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 from dataclasses import replace
@@ -59,8 +60,17 @@ class Ses(AnymailProvider):
     def backend_options(self) -> dict[str, Any]:
         return {"configuration_set_name": self.settings.get("configuration_set")}
 
-    def send(self, message: Message, exchange: Exchange) -> Receipt:
+    async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
+        params = await self.aside(self._params, message, exchange)
+        try:
+            large = bool(message.attachments)
+            answer = await self._aws.call("SendEmail", params, exchange, large=large)
+        except aws.Refused as refusal:
+            raise self._explain(refusal) from None
+        return Receipt(provider_id=aws.message_id(answer))
+
+    def _params(self, message: Message, exchange: Exchange) -> Any:
         # SES has no metadata, but its events repeat the headers, where Anymail finds this one.
         headers = {**message.headers, "X-Metadata": json.dumps({DELIVERY_ID: message.id})}
         email = mime.build(replace(message, headers=headers), self.sender)
@@ -70,11 +80,7 @@ class Ses(AnymailProvider):
             _Written(email.content, from_email=self.sender.address, **recipients(message))
         )
         payload.finalize_payload()
-        try:
-            answer = self._aws.call(payload.api_name, payload.params, exchange)
-        except aws.Refused as refusal:
-            raise self._explain(refusal) from None
-        return Receipt(provider_id=aws.message_id(answer))
+        return payload.params
 
     def _explain(self, refusal: aws.Refused) -> SendError:
         # In the sandbox the same words name an unverified recipient, who must not hold the rest.
@@ -90,10 +96,10 @@ class Ses(AnymailProvider):
 
     def events(self, view: Any, request: HttpRequest) -> list[Any]:
         if request.headers["x-amz-sns-message-type"] == "SubscriptionConfirmation":
-            self._confirm(json.loads(request.body))
+            asyncio.run(self._confirm(json.loads(request.body)))
         return super().events(view, request)
 
-    def _confirm(self, notice: Mapping[str, str]) -> None:
+    async def _confirm(self, notice: Mapping[str, str]) -> None:
         """By the API, in the config's own region. The notice's SubscribeURL is never opened."""
         settings = dict(self.settings)
         # A listed IP stands for all of AWS; one of SES's own host names does not serve SNS.
@@ -106,13 +112,13 @@ class Ses(AnymailProvider):
         }
         sns = aws.Aws("sns", settings)
         try:
-            sns.call("confirm_subscription", params, Exchange())
+            await sns.call("ConfirmSubscription", params, Exchange())
         except aws.Refused as refusal:
             raise Unreadable(f"SNS did not confirm the subscription: {refusal.code}.") from None
         except SendError as error:
             raise Unreadable(f"The subscription is not confirmed. {error}") from None
         finally:
-            sns.close()
+            await sns.close()
 
     def status(self, event: Any) -> str | None:
         # Anymail does not know this event, and makes one for every recipient.
@@ -131,4 +137,4 @@ class Ses(AnymailProvider):
         return "hard_bounce" if hard else ""
 
     async def close(self) -> None:
-        self._aws.close()
+        await self._aws.close()

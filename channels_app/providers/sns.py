@@ -47,7 +47,7 @@ class Sns(Provider):
             if settings.get(name)
         }
 
-    def send(self, message: Message, exchange: Exchange) -> Receipt:
+    async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
         if len(message.text) > MAX_CHARACTERS:
             raise BadContent(
@@ -60,11 +60,12 @@ class Sns(Provider):
             "MessageAttributes": self._attributes,
         }
         try:
-            return Receipt(provider_id=aws.message_id(self._aws.call("publish", params, exchange)))
+            answer = await self._aws.call("Publish", params, exchange)
         except aws.Refused as refusal:
             if any(attribute in refusal.text for attribute in self._attributes):
                 raise BadConfig(str(refusal)) from None
             raise refusal.usual_meaning() from None
+        return Receipt(provider_id=aws.message_id(answer))
 
     async def close(self) -> None:
-        self._aws.close()
+        await self._aws.close()
