@@ -107,7 +107,7 @@ class Directory:
 
 def member_entries(tenant_id: int) -> list[dict[str, Any]]:
     """The tenant's members, as inline recipients."""
-    members = Member.objects.filter(tenant_id=tenant_id, user__is_active=True).order_by("pk")
+    members = Member.objects.joined().filter(tenant_id=tenant_id).order_by("pk")
     said = (
         {"id": f"{MEMBER_PREFIX}{member.user_id}", "email": member.user.email, "name": member.name}
         for member in members.select_related("user")
