@@ -12,7 +12,7 @@ from django.utils.module_loading import import_string
 
 from config import request_log
 
-API_PREFIXES = ("/api/v1/", "/webhooks/")
+API_PREFIXES = ("/api/v1/", "/webhooks/", "/callbacks/")
 # A probe names the host as it likes, and it is the browser middleware that checks hosts.
 LEAN_PREFIXES = (*API_PREFIXES, "/healthz", "/readyz", "/metrics")
 

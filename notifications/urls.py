@@ -55,6 +55,7 @@ urlpatterns = [
     path("api/v1/tenants/<slug:slug>/recipients/<str:id>/erase", data.erase_view),
     path("webhooks/<slug:slug>/ingest", ingest.IngestView.as_view()),
     path("webhooks/<slug:slug>/ingest/<str:key>", sources_ingest.SourceIngestView.as_view()),
+    path("callbacks/<uuid:callback_id>", callbacks.callback),
     *router.urls,
     path(
         "api/v1/tenants/<slug:slug>/preferences",
@@ -68,5 +69,4 @@ urlpatterns = [
     *inbox_urls.urlpatterns,
     path("webhooks/<slug:slug>/events", history.IngestedView.as_view({"get": "list"})),
     path("preferences/<str:token>", page.page),
-    path("callbacks/<uuid:callback_id>", callbacks.callback),
 ]

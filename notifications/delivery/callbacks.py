@@ -1,5 +1,6 @@
 """Where vendors call back: receipts, and replies such as STOP."""
 
+from functools import lru_cache
 from uuid import UUID
 
 from django.conf import settings
@@ -14,16 +15,18 @@ from channels_app.sender import sender
 from notifications.delivery import receipts
 from notifications.models import Delivery, Suppression
 from notifications.recipients import suppressions
+from notifications.sql import dialect
 from notifications.whatsapp.waiting import hear_verdicts
 from tenants.api import problems
 from tenants.api.bodies import read_body
+from tenants.profile import CACHED_TENANTS
 
 STOP = Suppression.Reason.STOP
 
 
 @csrf_exempt
 def callback(request: HttpRequest, callback_id: UUID) -> HttpResponse:
-    config = ChannelConfig.objects.filter(callback_id=callback_id).first()
+    config = _config_at(callback_id)
     if config is None:
         return problems.document(404, "not_found", "No channel config has this callback URL.")
     query = request.META.get("QUERY_STRING", "")
@@ -45,10 +48,23 @@ def callback(request: HttpRequest, callback_id: UUID) -> HttpResponse:
     return HttpResponse(heard.reply, content_type=heard.content_type)
 
 
+def _config_at(callback_id: UUID) -> ChannelConfig | None:
+    """The revision is read with each call, so a changed secret applies at once."""
+    sql = "SELECT id, revision, provider FROM channels_app_channelconfig WHERE callback_id = %(id)s"
+    found = dialect.run(sql, prepare=True, id=callback_id)
+    return _config(*found[0]) if found else None
+
+
+@lru_cache(CACHED_TENANTS)
+def _config(pk: int, revision: int, provider: str) -> ChannelConfig | None:
+    """Only its provider, its settings and what never changes, can be relied on."""
+    return ChannelConfig.objects.filter(pk=pk).first()
+
+
 def _act_on(heard: Heard, config: ChannelConfig) -> None:
-    if heard.receipts:
-        receipts.apply_due(receipts.store(config, heard.receipts))
-    hear_verdicts(config, heard.templates)
+    receipts.take(config.pk, heard.receipts)
+    if heard.templates and (current := ChannelConfig.objects.filter(pk=config.pk).first()):
+        hear_verdicts(current, heard.templates)
     for address in heard.stopped:
         for tenant_id in _tenants_concerned(config, address):
             suppressions.suppress(tenant_id, config.channel, address, STOP, "They replied STOP.")

@@ -9,17 +9,17 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
 from notifications import doorbell
-from notifications.intake import together
 from notifications.intake.serializers import StepFields
 from notifications.models import Attachment, Event, IdempotencyKey
 from notifications.models.fields import new_id
 from notifications.recipients.people import inline_rows
 from notifications.sql import dialect, people
 from notifications.sql.events import EventRow, KeyRow
+from notifications.sql.together import Together
 from notifications.states import Priority
 from tenants import jsontext
 from tenants.api.problems import Problem, too_large
@@ -28,6 +28,8 @@ logger = logging.getLogger(__name__)
 OPTIONS = ("to", "exclude", "priority", "ttl", "category", "required")
 MESSAGE = ("content", "parameters", "reply_to", "cc", "bcc")
 LONGEST_KEY = 255
+# A larger event is written alone, so that small ones do not wait for it.
+MOST_BYTES_TOGETHER = 64 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,25 @@ class Once:
         return cls(key, hmac.digest(secret, b"\0".join(request), "sha256").hex())
 
 
+@dataclass(slots=True)
+class _Arrival:
+    """All that one request stores."""
+
+    events: list[EventRow]
+    key: KeyRow | None
+    # Made here and not in routing, so that the producer's next event may name them by id.
+    inline: list[tuple[int, Any]]
+    attachments: list[Attachment]
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.key or self.inline or self.attachments)
+
+
+class _KeyTaken(Exception):
+    pass
+
+
 def accept(
     tenant_id: int,
     entrance: str,
@@ -66,32 +87,50 @@ def accept(
     now = datetime.now(UTC)
     rows = [event_row(tenant_id, entrance, event, now) for event in events]
     ids = [row.id for row in rows]
-    # Made here and not in routing, so that the producer's next event may name them by id.
-    recipients = inline_rows(((tenant_id, to) for e in events for to in e.get("to", ())), now)
+    key = KeyRow(tenant_id, once.key, once.fingerprint, jsontext.dumps(ids), now) if once else None
+    entries = (entry for event in events for entry in event.get("to", ()))
+    inline = [(tenant_id, to) for to in entries if isinstance(to, dict) and "id" in to]
     attachments = [
         Attachment(event_id=event_id, **attachment)
         for event_id, event in zip(ids, events, strict=True)
         for attachment in event.get("attachments", ())
     ]
-    has_more = bool(once or recipients or attachments)
-    if not has_more and _is_lone(rows):
-        together.commit(rows[0])
-    else:
-        with dialect.writing(atomic=has_more):
-            if once and (first := _take_key(tenant_id, once, ids, now)):
-                return first
-            people.create_or_fill(recipients)
-            dialect.insert(Event, rows)
-            if attachments:
-                Attachment.objects.bulk_create(attachments)
+    while not _commit(tenant_id, _Arrival(rows, key, inline, attachments)):
+        if once and (first := _first_answer(tenant_id, once)):
+            return first
     transaction.on_commit(_ring)
     for event_id in ids if logger.isEnabledFor(logging.DEBUG) else ():
         logger.debug("Event accepted", extra={"tenant_id": tenant_id, "event_id": event_id})
     return ids
 
 
-def _is_lone(rows: list[EventRow]) -> bool:
-    return len(rows) == 1 and rows[0].size <= together.MOST_BYTES and not connection.in_atomic_block
+def _commit(tenant_id: int, arrival: _Arrival) -> bool:
+    """False if another request has committed with its key. It waits for one that is about to."""
+    try:
+        if len(arrival.events) == 1 and arrival.events[0].size <= MOST_BYTES_TOGETHER:
+            # Keys and recipients can wait for locks, which must not hold up another tenant.
+            _together.commit(arrival, among=None if arrival.is_plain else tenant_id)
+        else:
+            _store([arrival])
+    except _KeyTaken:
+        return False
+    return True
+
+
+def _store(arrivals: list[_Arrival]) -> None:
+    # In order, so that two groups cannot deadlock.
+    keys = sorted((each.key for each in arrivals if each.key), key=lambda row: row.key)
+    inline = (entry for each in arrivals for entry in each.inline)
+    with dialect.writing(atomic=not all(each.is_plain for each in arrivals)):
+        if dialect.insert(IdempotencyKey, keys, "ON CONFLICT DO NOTHING") < len(keys):
+            raise _KeyTaken
+        people.create_or_fill(inline_rows(inline, datetime.now(UTC)))
+        dialect.insert(Event, [row for each in arrivals for row in each.events])
+        if attachments := [file for each in arrivals for file in each.attachments]:
+            Attachment.objects.bulk_create(attachments)
+
+
+_together = Together(_store)
 
 
 def _ring() -> None:
@@ -129,15 +168,6 @@ def event_row(tenant_id: int, entrance: str, event: Mapping[str, Any], now: date
         sensitive=event.get("sensitive", False),
         created_at=now,
     )
-
-
-def _take_key(tenant_id: int, once: Once, ids: list[UUID], now: datetime) -> list[UUID] | None:
-    """Take the key, or wait for whoever has it and answer what they were answered."""
-    row = KeyRow(tenant_id, once.key, once.fingerprint, jsontext.dumps(ids), now)
-    while not dialect.insert(IdempotencyKey, [row], "ON CONFLICT DO NOTHING"):
-        if first := _first_answer(tenant_id, once):
-            return first
-    return None
 
 
 def _first_answer(tenant_id: int, once: Once) -> list[UUID] | None:
