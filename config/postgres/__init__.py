@@ -1,1 +1,1 @@
-"""Django's PostgreSQL backend, with a health check that needs no round trip."""
+"""Django's PostgreSQL backend, made so that neither side waits for ever on the other."""

@@ -1,9 +1,20 @@
 import select
+from typing import Any
 
 from django.db.backends.postgresql import base
 
+from config.postgres import keeper
+from config.postgres.connection import Connection
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Connection:
+        return Connection.open(conn_params)
+
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        keeper.keep(self.connection)
+
     def is_usable(self) -> bool:
         """A server that ends an idle connection says so, which makes its socket readable.
 

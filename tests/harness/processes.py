@@ -3,7 +3,7 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -31,6 +31,12 @@ def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def signal_all(processes, how):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(how)
 
 
 class Process:
@@ -72,11 +78,24 @@ class Process:
         self.popen.send_signal(how)
         return self.popen.wait(60)
 
+    @contextmanager
+    def frozen(self):
+        """This process and its descendants stand still, with their sockets open."""
+        self.popen.send_signal(signal.SIGSTOP)  # First, so that it forks no more.
+        family = self.family()
+        try:
+            signal_all(family, signal.SIGSTOP)
+            yield
+        finally:
+            signal_all(family, signal.SIGCONT)
+
+    def ports(self):
+        """The local ports of the family's TCP connections."""
+        return {link.laddr.port for each in self.family() for link in each.net_connections("tcp")}
+
     def kill(self):
         """`kill -9` this process and its descendants."""
         family = self.family()
-        for member in family:
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
+        signal_all(family, signal.SIGKILL)
         self.popen.wait()
         wait_until(lambda: not any(map(is_alive, family)))
