@@ -7,7 +7,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 SCRATCH := DATABASE_URL= REDIS_URL= TIDINGS_DATA_DIR=.venv/scratch
 SCHEMA := $(SCRATCH) $(BIN)/python manage.py spectacular --validate --fail-on-warn
 
-.PHONY: install run test test-embedded test-production lint schema proto pins bench
+.PHONY: install run test test-embedded test-production lint schema proto pins bench chaos
 
 install: .venv/dev.installed
 
@@ -51,3 +51,6 @@ pins: install
 
 bench: install
 	$(BIN)/python -m benchmarks $(BENCH_FLAGS)
+
+chaos: install
+	$(BIN)/python -m tests.chaos $(CHAOS_FLAGS)

@@ -7,6 +7,10 @@ from kombu.exceptions import OperationalError
 
 from config.celery import app
 
+# A probe that waited for a silent broker would time out, and take every web process off duty.
+BROKER_SECONDS = 0.5
+BROKER_TIMEOUTS = ("socket_connect_timeout", "socket_timeout", "read_timeout", "write_timeout")
+
 
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
@@ -32,8 +36,11 @@ def _database() -> str:
 
 
 def _broker() -> str:
+    options = dict.fromkeys(BROKER_TIMEOUTS, BROKER_SECONDS)
     try:
-        with app.connection_for_write(connect_timeout=2) as broker:
+        with app.connection_for_write(
+            connect_timeout=BROKER_SECONDS, transport_options=options
+        ) as broker:
             broker.ensure_connection(max_retries=0)
     except OperationalError:
         return "down"

@@ -1,13 +1,34 @@
 """A Celery worker on a thread pool."""
 
+import logging
+from typing import Any
+
 from celery.worker import state
+from celery.worker.consumer import Consumer
 
 from config.celery import app
 from config.runtime import broker
 from notifications.console import health
 
+logger = logging.getLogger(__name__)
 # Each queue's drain may hold a thread for long; the spare ones answer rings meanwhile.
 SPARE_THREADS = 4
+
+
+class PromptConsumer(Consumer):
+    def ensure_connected(self, conn: Any) -> Any:
+        """Try every second. Celery's pauses grow to 30 s, and nothing is sent during them."""
+        reported: list[Exception] = []
+
+        def report(error: Exception, _: float) -> None:
+            if not reported:
+                logger.error("Cannot connect to the broker; trying every second: %s", error)
+                reported.append(error)
+
+        conn.ensure_connection(
+            report, interval_start=1, interval_step=0, interval_max=1, callback=state.maybe_shutdown
+        )
+        return super().ensure_connected(conn)
 
 
 class Worker:
@@ -15,6 +36,7 @@ class Worker:
         self.queues = queues
         self.controller = app.WorkController(
             pool_cls="threads",
+            consumer_cls=PromptConsumer,
             concurrency=len(queues) + SPARE_THREADS,
             queues=queues,
             without_gossip=True,

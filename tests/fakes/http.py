@@ -46,7 +46,8 @@ class Answer:
     headers: Mapping[str, str] = field(default_factory=dict)
     json: Any = None
     delay: float = 0
-    # "hang", "reset", "garbage" (not HTTP), "endless" (body) or "stall" (after the headers).
+    # "hang", "reset", "garbage" (not HTTP), "endless" (body), "stall" (after the headers),
+    # or a byte at a time for ever: "drip" (the body) and "drip_head" (the headers).
     fault: str = ""
 
 
@@ -54,6 +55,8 @@ HANG = Answer(fault="hang")
 RESET = Answer(fault="reset")
 GARBAGE = Answer(fault="garbage")
 ENDLESS = Answer(fault="endless")
+DRIP = Answer(fault="drip")
+DRIP_HEAD = Answer(fault="drip_head")
 
 
 class Receiver(Server):
@@ -107,11 +110,19 @@ class Receiver(Server):
         elif answer.fault == "garbage":
             raw.transport.write(b"\x00\xff this is not HTTP\r\n\r\n")
             raw.transport.close()
+        elif answer.fault == "drip_head":
+            raw.transport.write(b"HTTP/1.1 200 OK\r\nX-Drip: ")
         elif answer.fault != "hang":
             await response.prepare(raw)
         with suppress(ConnectionError):
             while answer.fault == "endless":
                 await response.write(b"x" * 65536)
                 await asyncio.sleep(0)
+            while answer.fault == "drip":
+                await response.write(b"x")
+                await asyncio.sleep(0.1)
+            while answer.fault == "drip_head" and raw.transport:
+                raw.transport.write(b"x")
+                await asyncio.sleep(0.1)
         # Until the connection's end cancels it.
         await asyncio.Event().wait()

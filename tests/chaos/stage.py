@@ -1,0 +1,146 @@
+"""An install under load: what faults act on, and how its recovery is told."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from random import Random
+
+from tests.acceptance.steps import add_config
+from tests.chaos.judge import Delivery
+from tests.chaos.producers import Producers
+from tests.chaos.receiver import SLOW_PATH, LedgerReceiver
+from tests.harness import Install, Postgres, wait_until
+
+# With few slots and a quick receiver, rows are claimed ahead of their slot.
+TENANTS = {"slow": (SLOW_PATH, 100), "narrow": ("/", 2), "plain": ("/", 20), "wide": ("/", 100)}
+BACKLOG, SLOW_BURST = 500, 50
+ARGUMENTS = {"worker": ["--processes", "1"], "web": ["--processes", "2"]}
+
+
+class Stage(ExitStack):
+    def __init__(self, plan):
+        super().__init__()
+        self.plan, self.random = plan, Random(plan.seed)
+
+    def open(self):
+        self.receiver = self.enter_context(LedgerReceiver())
+        # Its own server, since it is going to crash.
+        self.postgres = self.enter_context(Postgres()) if self.plan.production else None
+        seconds = str(self.plan.lease)
+        env = {"TIDINGS_LEASE_SECONDS": seconds, "TIDINGS_MAX_PROVIDER_SECONDS": seconds}
+        self.install = self.enter_context(Install(self.postgres, env=env))
+        for name in ("worker", "worker", "beat", "web") if self.postgres else ("up",):
+            self.start(name)
+        with ThreadPoolExecutor(len(TENANTS)) as pool:
+            self.tenants = list(pool.map(self._add_tenant, TENANTS))
+        self.producers = self.enter_context(Producers(self.tenants, self.plan.rate, self.plan.seed))
+
+    def _add_tenant(self, slug):
+        path, slots = TENANTS[slug]
+        tenant = self.install.create_tenant(slug)
+        url = self.receiver.url + path
+        add_config(tenant, "webhook", "webhook", {"url": url}, max_in_flight=slots)
+        tenant.post("rules", {"key": "all", "steps": [{"channel": "webhook"}]}).expect(201)
+        return tenant
+
+    def start(self, name):
+        """What a process manager does, and the only help that Tidings gets."""
+        if name == "up":
+            return self.install.up().process("up")
+        process = self.install.spawn(name, *ARGUMENTS.get(name, ()))
+        if name == "web":
+            self.install.wait_until_ready(process)
+        return process
+
+    def running(self, *names):
+        return [each for each in self.install.processes if each.name in names and each.running]
+
+    def wait(self, condition, what, interval=0.05):
+        return wait_until(condition, self.plan.patience, interval, what)
+
+    def sends_in_flight(self):
+        """Return as a burst reaches the slow receiver, with how many sends await an answer."""
+        self._burst("slow", SLOW_BURST)
+        return self.wait(self.receiver.unanswered, "a send in flight", 0.002)
+
+    def build_backlog(self):
+        """Return while the tenant with few slots is working off a burst."""
+        self._burst("narrow", BACKLOG)
+
+    def _burst(self, slug, count):
+        tenant = next(tenant for tenant in self.tenants if tenant.slug == slug)
+        numbers = self.producers.burst(tenant, count)
+        self.wait(lambda: numbers[count // 10] in self.receiver.numbers, "a burst to flow", 0.002)
+
+    @contextmanager
+    def caught_sending(self, also=lambda ports: True):
+        """Freeze a sender that awaits answers. Yields it, and how many it awaits.
+
+        While it stands still nothing that it has in flight can end, so no blow can come too late.
+        """
+        with ExitStack() as holding:
+
+            def catch():
+                process = self.random.choice(self.running("worker", "up"))
+                with ExitStack() as trying:
+                    trying.enter_context(process.frozen())
+                    ports = process.ports()
+                    if (count := self.receiver.unanswered(ports)) and also(ports):
+                        holding.push(trying.pop_all())
+                        return process, count
+                return None
+
+            yield self.wait(catch, "a worker to be caught at work", 0.02)
+
+    def recover(self):
+        """Wait until new events are accepted, and these and all before them have been sent."""
+        accepted = self.producers.accepted
+        before = len(accepted)
+        self.wait(lambda: len(accepted) > before, "an event to be accepted")
+        self.settle()
+
+    def settle(self):
+        numbers = set(self.producers.accepted.copy())
+        self.wait(lambda: numbers <= self.receiver.numbers, "the accepted events to arrive")
+        until = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+        def nothing_open():
+            # Pending twice, since a row may go back to it between the first two looks.
+            return not any(
+                self._get(tenant, f"deliveries?status={status}&until={until}&limit=1")["results"]
+                for tenant in self.tenants
+                for status in ("pending", "sending", "pending")
+            )
+
+        self.wait(nothing_open, "every delivery to leave `pending` and `sending`", 0.2)
+
+    def _get(self, tenant, path):
+        def answered():
+            reply = tenant.get(path)
+            return reply.status != 503 and reply
+
+        return self.wait(answered, "the API to stop answering 503").expect(200)
+
+    def deliveries(self):
+        """What Tidings says that it did."""
+        return {
+            row["id"]: Delivery(row["status"], self._unknown_at(tenant, row))
+            for tenant in self.tenants
+            for row in tenant.list("deliveries")
+        }
+
+    def _unknown_at(self, tenant, row):
+        if row["attempt_count"] == 1 and row["status"] in ("sent", "delivered"):
+            return ()
+        return tuple(
+            datetime.fromisoformat(attempt["started_at"]).timestamp()
+            for attempt in self._get(tenant, f"deliveries/{row['id']}")["attempts"]
+            if attempt["outcome"] == "outcome_unknown"
+        )
+
+    def keep_flowing(self, seconds):
+        """Let a fault last. Answers how many events were accepted meanwhile."""
+        before = len(self.producers.accepted)
+        time.sleep(seconds)
+        return len(self.producers.accepted) - before
