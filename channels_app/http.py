@@ -142,7 +142,8 @@ def _open_session() -> aiohttp.ClientSession:
             keepalive_timeout=KEEP_ALIVE_SECONDS,
         ),
         headers={"User-Agent": "Tidings", "Accept-Encoding": "identity"},
-        timeout=aiohttp.ClientTimeout(total=settings.TIDINGS_MAX_PROVIDER_SECONDS),
+        # The sender's deadline covers a send, and `fetch` has its own.
+        timeout=aiohttp.ClientTimeout(total=None),
         cookie_jar=aiohttp.DummyCookieJar(),
         auto_decompress=False,
         trust_env=False,
@@ -244,8 +245,12 @@ class Client:
 
     async def fetch(self, request: Request) -> Reply:
         """Make a request that carries no message, as for a token. It is not recorded."""
+        seconds = settings.TIDINGS_MAX_PROVIDER_SECONDS
         try:
-            return await self.send(request, Exchange())
+            async with asyncio.timeout(seconds):
+                return await self.send(request, Exchange())
+        except TimeoutError:
+            raise Temporary(f"The provider did not answer within {seconds:g} s.") from None
         except OutcomeUnknown as error:
             raise Temporary(str(error)) from None
 

@@ -19,6 +19,7 @@ from typing import Any, TypeVar, cast
 
 import uvloop
 from django.conf import settings
+from msgspec import Struct
 
 from channels_app.errors import BadConfig, OutcomeUnknown, SendError, Temporary
 from channels_app.messages import Exchange, Message, Receipt
@@ -47,8 +48,7 @@ class Account:
     settings: Mapping[str, Any] = field(repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """Holds either a receipt or an error, and no secret."""
 
     receipt: Receipt | None
@@ -57,7 +57,9 @@ class Outcome:
     seconds: float
 
 
-Done = Callable[[Outcome], None]
+# A callback may answer with a further send, which then starts in the place of the one that ended.
+Done = Callable[[Outcome], "Send | None"]
+Send = tuple[Account, Message, Done]
 
 
 @dataclass(slots=True)
@@ -124,9 +126,10 @@ class Sender:
     def provider(self, account: Account) -> Provider:
         """The account's instance, to ask what it can handle. BadConfig if there can be none."""
         with self._lock:
+            self._check_open()
             return self._instance(account).provider
 
-    def submit(self, jobs: Sequence[tuple[Account, Message, Done]]) -> None:
+    def submit(self, jobs: Sequence[Send]) -> None:
         """Start every send. Each callback runs once, on the loop's thread: it must not block."""
         with self._lock:
             self._check_open()
@@ -169,7 +172,6 @@ class Sender:
     def _instance(self, account: Account) -> _Instance:
         key = (account.id, account.revision, account.channel, account.provider)
         if (instance := self._instances.get(key)) is None:
-            self._check_open()
             instance = self._instances[key] = _build(account)
             revisions = [i for i in self._instances.values() if i.account.id == account.id]
             newest = max(i.account.revision for i in revisions)
@@ -204,15 +206,22 @@ class Sender:
             self._spawn(self._deliver(*job))
 
     async def _deliver(self, instance: _Instance | BadConfig, message: Message, done: Done) -> None:
-        if isinstance(instance, BadConfig):
-            outcome = Outcome(None, instance, Exchange(unsent=True), 0.0)
-        else:
-            outcome = await self._attempt(instance, message)
-            self._release(instance)
-        try:
-            done(outcome)
-        except Exception as error:
-            log_fault(f"The callback of delivery {message.id}", error)
+        while True:
+            if isinstance(instance, BadConfig):
+                outcome = Outcome(None, instance, Exchange(unsent=True), 0.0)
+            else:
+                outcome = await self._attempt(instance, message)
+                self._release(instance)
+            try:
+                following = done(outcome)
+            except Exception as error:
+                log_fault(f"The callback of delivery {message.id}", error)
+                return
+            if not following:
+                return
+            account, message, done = following
+            with self._lock:
+                instance = self._take(account)
 
     async def _attempt(self, instance: _Instance, message: Message) -> Outcome:
         started = time.monotonic()

@@ -35,8 +35,9 @@ def key_of(secret: str) -> bytes:
 
 
 def sign(key: bytes, message_id: str, timestamp: int | str, body: bytes) -> str:
-    digest = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
-    return f"v1,{b64encode(digest).decode()}"
+    # Not hmac.digest: it gives up the GIL, and getting that back costs far more than the hash.
+    mac = hmac.new(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return f"v1,{b64encode(mac.digest()).decode()}"
 
 
 def validate_secret(secret: str) -> None:

@@ -102,15 +102,17 @@ class Courier(Drain):
         self.finished.append(result)
         if len(self.finished) >= len(self.held):
             self.all_finished.set()
-        if not self.wake.is_set():
+        # A send that freed no slot can wait for one that does, so that fewer batches are written.
+        if (result.row.holds_slot or not result.outcome) and not self.wake.is_set():
             self.wake.set()
 
     def _sleep(self, wait: float | None) -> None:
         """Until there are results, a ring comes, or `wait` has passed."""
         until = time.monotonic() + (STAY_SECONDS if wait is None else wait)
-        while not (self.finished or self.rung) and (left := until - time.monotonic()) > 0:
+        while (left := until - time.monotonic()) > 0:
             self._attend()
-            if self.wake.wait(min(left, LONGEST_SLEEP)) or (stopping.is_set() and not self.held):
+            woken = self.wake.wait(min(left, LONGEST_SLEEP))
+            if woken or self.finished or (stopping.is_set() and not self.held):
                 break
         self._attend()
         self.all_finished.clear()

@@ -13,14 +13,13 @@ from functools import partial
 
 from channels_app.messages import Message
 from channels_app.retry import RetryPolicy
-from channels_app.sender import Account, Done, Outcome, sender
+from channels_app.sender import Outcome, Send
 from notifications.delivery.results import Result, after_send
 
 # A row that has not started by then is put back, so that none waits for a slow send.
 START_SECONDS = 0.2
 
 Ready = tuple[Result, Message | None]
-Send = tuple[Account, Message, Done]
 
 
 class Relay:
@@ -30,7 +29,7 @@ class Relay:
         self.firsts = [each for each in ready if each[0].row.holds_slot]
         self.waiting = deque(each for each in ready if not each[0].row.holds_slot)
         self.deadline = time.monotonic() + START_SECONDS
-        self.finish, self.sender = finish, sender()
+        self.finish = finish
 
     def start(self) -> list[Send]:
         sends = (self._send(first[0], *first) or self._next(first[0]) for first in self.firsts)
@@ -45,15 +44,14 @@ class Relay:
             return result.account, message, partial(self._sent, slot, result)
         return None
 
-    def _sent(self, slot: Result, result: Result, outcome: Outcome) -> None:
+    def _sent(self, slot: Result, result: Result, outcome: Outcome) -> Send | None:
         policy = result.config.retry if result.config else RetryPolicy()
         after_send(result, outcome, policy, random.random())
         if result is not slot:
             self.finish(result)
         if result.blames_config:
             self.deadline = 0
-        if send := self._next(slot):
-            self.sender.submit([send])
+        return self._next(slot)
 
     def _next(self, slot: Result | None) -> Send | None:
         while True:
