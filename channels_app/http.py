@@ -7,7 +7,6 @@ import socket
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from functools import lru_cache
@@ -17,8 +16,8 @@ from urllib.parse import urlencode
 import aiohttp
 import msgspec
 from aiohttp.abc import AbstractResolver, ResolveResult
-from aiohttp.connector import Connection
 from django.conf import settings
+from multidict import CIMultiDict
 from yarl import URL
 
 from channels_app import guard
@@ -40,8 +39,9 @@ MAX_RETRY_AFTER_SECONDS = 3600.0
 KEEP_ALIVE_SECONDS = 4.0
 
 _CREDENTIAL = re.compile("auth|cookie|token|secret|key|signature|password", re.IGNORECASE)
-# The exchange of the message that this task is about to put on a connection.
-_leaving: ContextVar[Exchange] = ContextVar("leaving")
+_OUR_HEADERS = CIMultiDict({"User-Agent": "Tidings", "Accept-Encoding": "identity"})
+# The sender's deadline covers a send, and `fetch` has its own.
+_NO_TIMEOUT = aiohttp.ClientTimeout(total=None)
 
 
 @dataclass(slots=True)
@@ -125,32 +125,14 @@ def _guarded_socket(target: aiohttp.AddrInfoType) -> socket.socket:
     return socket.socket(family, kind, protocol)
 
 
-class _Connector(aiohttp.TCPConnector):
-    async def connect(self, *args: Any, **kwargs: Any) -> Connection:
-        connection = await super().connect(*args, **kwargs)
-        _leaving.get().unsent = False
-        return connection
-
-
-def _open_session() -> aiohttp.ClientSession:
-    session = aiohttp.ClientSession(
-        connector=_Connector(
-            limit=0,
-            resolver=_GuardedResolver(),
-            socket_factory=_guarded_socket,
-            ssl=guard.tls_context(),
-            keepalive_timeout=KEEP_ALIVE_SECONDS,
-        ),
-        headers={"User-Agent": "Tidings", "Accept-Encoding": "identity"},
-        # The sender's deadline covers a send, and `fetch` has its own.
-        timeout=aiohttp.ClientTimeout(total=None),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        auto_decompress=False,
-        trust_env=False,
+def _open_connector() -> aiohttp.TCPConnector:
+    return aiohttp.TCPConnector(
+        limit=0,
+        resolver=_GuardedResolver(),
+        socket_factory=_guarded_socket,
+        ssl=guard.tls_context(),
+        keepalive_timeout=KEEP_ALIVE_SECONDS,
     )
-    # aiohttp would repeat a GET or PUT whose connection broke, and has no public switch for it.
-    session._retry_connection = False
-    return session
 
 
 def _encode(request: Request) -> tuple[bytes | None, Mapping[str, str]]:
@@ -202,15 +184,18 @@ def _cause(error: Exception) -> str:
 
 
 class Client:
-    """Keeps one config's connections. Follows no redirect and never repeats a request."""
+    """Keeps one config's connections.
+
+    It uses aiohttp's connector without a session. What a session adds is unwanted here: redirects,
+    cookies, proxies from the environment, and a second try when a connection breaks.
+    """
 
     def __init__(self) -> None:
-        self._session: aiohttp.ClientSession | None = None
+        self._connector: aiohttp.TCPConnector | None = None
 
     async def send(self, request: Request, exchange: Exchange) -> Reply:
         """Make the request that carries a message, and record it. Any status is returned."""
         exchange.unsent = True
-        _leaving.set(exchange)
         body, headers = _encode(request)
         host = "the provider"
         try:
@@ -222,14 +207,9 @@ class Client:
                 {**headers, **dict.fromkeys(request.credentials, REDACTED)},
             )
             exchange.request_body = body.decode(errors="replace") if body else ""
-            self._session = self._session or _open_session()
-            async with self._session.request(
-                request.method,
-                url,
-                data=None if body is None else aiohttp.BytesPayload(body),
-                headers={**headers, **request.credentials},
-                allow_redirects=False,
-            ) as response:
+            sent = _OUR_HEADERS.copy()
+            sent.update(headers, **request.credentials)
+            async with await self._call(request.method, url, sent, body, exchange) as response:
                 status_line = f"HTTP {response.status} {response.reason}"
                 exchange.reply = _describe(status_line, response.headers)
                 reply = Reply(response.status, response.headers, await _read(response))
@@ -243,6 +223,34 @@ class Client:
         exchange.reply_body = reply.text
         return reply
 
+    async def _call(
+        self,
+        method: str,
+        url: URL,
+        headers: CIMultiDict[str],
+        body: bytes | None,
+        exchange: Exchange,
+    ) -> aiohttp.ClientResponse:
+        if url.scheme not in ("http", "https"):
+            raise aiohttp.InvalidURL(url)
+        data = None if body is None else aiohttp.BytesPayload(body)
+        loop = asyncio.get_running_loop()
+        request = aiohttp.ClientRequest(method, url, headers=headers, data=data, loop=loop)
+        self._connector = self._connector or _open_connector()
+        connection = await self._connector.connect(request, [], _NO_TIMEOUT)
+        exchange.unsent = False
+        response = None
+        try:
+            assert connection.protocol is not None
+            connection.protocol.set_response_params(read_until_eof=True, auto_decompress=False)
+            response = await request.send(connection)
+            return await response.start(connection)
+        except BaseException:
+            if response:
+                response.close()
+            connection.close()
+            raise
+
     async def fetch(self, request: Request) -> Reply:
         """Make a request that carries no message, as for a token. It is not recorded."""
         seconds = settings.TIDINGS_MAX_PROVIDER_SECONDS
@@ -255,8 +263,8 @@ class Client:
             raise Temporary(str(error)) from None
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        if self._connector:
+            await self._connector.close()
 
 
 def status_error(reply: Reply, detail: str = "") -> SendError:

@@ -28,7 +28,7 @@ class Attachment:
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class SourceEvent:
     """The event behind a message. `data` is JSON text, as the producer wrote it."""
 
@@ -55,7 +55,8 @@ class WhatsAppContent:
     wording: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would triple the cost of making one.
+@dataclass(slots=True)
 class Message:
     """One rendered message to one address. `id` is the delivery's, the same on every attempt."""
 

@@ -20,6 +20,7 @@ REDACTED = "[redacted]"
 _DISTINCTIVE = 6
 # The token of "Bearer token", and the path of a URL, are secrets by themselves.
 _INNER = re.compile(r"(?:\w+ |whsec_|https?://[^/]+/)(\S{8,})")
+_WORD = re.compile("[A-Za-z0-9]+")
 
 
 def secrets_in(schema: Serializer[Any], values: Mapping[str, Any]) -> Iterator[str]:
@@ -65,6 +66,9 @@ class _Remover:
     def __init__(self, secrets: Iterable[str]) -> None:
         found = {k: v for secret in secrets if secret for k, v in _spellings(secret).items()}
         self._spellings = sorted(found.items(), key=lambda pair: -len(pair[0]))
+        # Most spellings share their longest word, and most texts hold none.
+        words = {max(_WORD.findall(spelling), key=len, default=spelling) for spelling in found}
+        self._signs = [w for w in words if not any(other in w for other in words - {w})]
 
     def remove(self, text: str, limit: int) -> str:
         if not self._spellings:
@@ -73,7 +77,7 @@ class _Remover:
         if too_long := len(text) > searched:
             # Megabytes would hold up the loop, and only their start is kept.
             text = text[:searched]
-        for spelling, pattern in self._spellings:
+        for spelling, pattern in self._spellings if any(map(text.__contains__, self._signs)) else ():
             if spelling in text:
                 text = re.sub(pattern, REDACTED, text)
         # That cut may have halved a secret.

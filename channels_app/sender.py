@@ -305,6 +305,8 @@ _locks: dict[int, threading.Lock] = {}
 def sender() -> Sender:
     """This process's sender, made on first use."""
     pid = os.getpid()
+    if (made := _senders.get(pid)) and not made.closed:
+        return made
     with _locks.setdefault(pid, threading.Lock()):
         if pid not in _senders or _senders[pid].closed:
             _senders[pid] = Sender()

@@ -1,7 +1,8 @@
 """What templates and conditions see."""
 
-from functools import cached_property
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from channels_app.messages import SourceEvent
 from notifications.sql.events import EventRow

@@ -65,12 +65,12 @@ class Batch:
         # Short turns first: a quiet tenant should not wait for a busy one's rendering.
         turns = sorted(self.turns, key=lambda turn: len(turn.rows))
         self.jobs = [self._job(turn, row) for turn in turns for row in turn.rows]
-        addresses = [
-            (job.result.row.tenant_id, address)
-            for job in self.jobs
-            for address in (job.result.row.address, *_copied(job.occasion))
-        ]
-        self.suppressed = Suppressed(turns[0].rows[0].channel, addresses)
+        channel = turns[0].rows[0].channel
+        addresses = {(job.result.row.tenant_id, job.result.row.address) for job in self.jobs}
+        if channel == Channel.EMAIL:
+            occasions = self.occasions.values()
+            addresses |= {(e.row.tenant_id, address) for e in occasions for address in _copied(e)}
+        self.suppressed = Suppressed(channel, addresses)
 
     def _job(self, turn: Turn, row: Claimed) -> Job:
         occasion, person = self.occasions[row.event_id], None

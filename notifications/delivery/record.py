@@ -29,7 +29,9 @@ WORD = re.compile(r"[^\W_]{3,}")
 def record(results: Sequence[Result], now: datetime) -> None:
     """Call in a transaction. A result whose lease was taken over is dropped."""
     held = deliveries.lock_claimed(result.row for result in results)
-    results = [result for result in results if result.row.id in held]
+    # After a freeze this process may hold a row twice: under the claim it lost, and a new one.
+    ours = {(row.id, row.claim) for row in held.values()}
+    results = [result for result in results if (result.row.id, result.row.claim) in ours]
     for result in results:
         result.detail = _fit_to_keep(result)
         if result.status == Status.PENDING and held[result.row.id].cancelling:

@@ -1,9 +1,10 @@
 """How much a process may claim."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import ceil
+from statistics import median
 
 from notifications.sql.deliveries import Claimed
 
@@ -14,7 +15,7 @@ MOST_BYTES = 128 * 1024 * 1024
 LARGE_BYTES = 64 * 1024
 # A slot is given as many rows as it should start within this time.
 AHEAD_SECONDS = 0.05
-MOST_AHEAD = 40
+MOST_AHEAD = 100
 # Of one core.
 BUSY = 0.4
 
@@ -28,8 +29,13 @@ class Pace:
         self._since = time.monotonic(), time.process_time()
 
     def note(self, sends: Iterable[tuple[str, float]]) -> None:
+        by_lane = defaultdict(list)
         for lane_key, seconds in sends:
-            self.seconds[lane_key] = 0.9 * self.seconds.get(lane_key, seconds) + 0.1 * seconds
+            by_lane[lane_key].append(seconds)
+        # The median, since the slowest were mostly waiting for this process's other threads.
+        for lane_key, taken in by_lane.items():
+            usual, kept = median(taken), 0.9 ** len(taken)
+            self.seconds[lane_key] = kept * self.seconds.get(lane_key, usual) + (1 - kept) * usual
 
     @property
     def is_busy(self) -> bool:

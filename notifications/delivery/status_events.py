@@ -24,7 +24,7 @@ def announce(changes: Iterable[tuple[int, Any, Any]]) -> None:
     for version, delivery, state in changes:
         subscribers = configs_of(delivery.tenant_id, version).subscribers
         kind = f"delivery.{state.status}"
-        if any(kind in config.status_events for config in subscribers):
+        if subscribers and any(kind in config.status_events for config in subscribers):
             data = {
                 "id": delivery.id,
                 "event": delivery.event_id,

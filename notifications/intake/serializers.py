@@ -22,7 +22,7 @@ EMAIL_ONLY = ("reply_to", "cc", "bcc", "attachments")
 @lru_cache(256)
 def reader(schema: type[S], phone_region: str) -> S:
     """A serializer to reuse through `run_validation`: building one costs more than an insert."""
-    return schema(context={"phone_region": phone_region})
+    return schema(context={"phone_region": phone_region, "reused": True})
 
 
 @extend_schema_field({"type": "string", "enum": Priority.labels})

@@ -9,7 +9,7 @@ from django.conf import settings
 from rest_framework.exceptions import ValidationError
 
 from notifications.content.context import Occasion
-from notifications.content.liquid import LiquidError, compile_value
+from notifications.content.liquid import LiquidError, compile_condition, compile_value
 from notifications.intake.serializers import reader
 from notifications.models import Topic
 from notifications.recipients.fields import IdField, InlineRecipient
@@ -51,9 +51,10 @@ class Audience:
 
 
 class Groups:
-    """Members and topics, each read once in a batch."""
+    """Members, topics and conditions, each looked up once in a batch."""
 
     def __init__(self) -> None:
+        self.condition = cache(compile_condition)
         self.members = cache(member_entries)
         self.topic = cache(self._topic)
 

@@ -48,7 +48,7 @@ def match(rule: Rule, occasion: Occasion, groups: Groups) -> Match:
         found.refuse(
             "sensitive", "A sensitive event matches only rules that name its type exactly."
         )
-    elif rule.condition and not (condition := compile_condition(rule.condition)).mentions_recipient:
+    elif rule.condition and not (condition := groups.condition(rule.condition)).mentions_recipient:
         _ask(found, condition, [occasion.context()])
     if found.matched:
         found.audience = audience_of(rule, occasion, groups)

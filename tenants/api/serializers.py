@@ -1,9 +1,12 @@
 """What every serializer shares: unknown fields are errors, and secrets are write-only."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import copy
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from tenants.models import Tenant
 
@@ -18,7 +21,30 @@ class Strict(serializers.Serializer[Any]):
             )
         if type(data) is dict and None in data.values():
             data = self._without_nulls(data)
-        return super().to_internal_value(data)
+        if type(data) is not dict or not self.context.get("reused"):
+            return super().to_internal_value(data)
+        return super(Strict, self._narrowed(tuple(data))).to_internal_value(data)
+
+    @cached_property
+    def _narrowed(self) -> Callable[[tuple[str, ...]], "Strict"]:
+        """A twin without the optional fields that were not given: DRF raises to skip each."""
+
+        @lru_cache(64)
+        def twin(given: tuple[str, ...]) -> Strict:
+            made = copy(self)
+            made.fields = {  # type: ignore[assignment]
+                name: field
+                for name, field in self.fields.items()
+                if name in given or field.required or field.default is not empty
+            }
+            return made
+
+        return twin
+
+    def run_validators(self, value: Any) -> None:
+        # DRF walks every field to prepare for validators, even when there are none.
+        if self.validators:
+            super().run_validators(value)
 
     def _without_nulls(self, data: dict[str, Any]) -> dict[str, Any]:
         """Typed clients send null for what they leave out. In a PATCH it clears a text."""

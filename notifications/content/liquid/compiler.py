@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 from cachetools import LRUCache, cached
 from liquid.builtin.output import OutputNode
 
-from .context import Context
+from .context import Context, Question
 from .errors import LiquidError, explain
 from .expressions import build, roots
 from .lexer import OPENING
@@ -64,14 +64,14 @@ class Condition:
     def __init__(self, source: str) -> None:
         parser = Parser(source)
         expression = parser.condition()
-        self._evaluate = build(expression)
+        self._evaluate: Callable[[Any], bool] = build(expression)
         self.variables = roots(expression)
         self.mentions_recipient = bool(self.variables & {"recipient", None})
         self.weight = _weigh(parser)
 
     @_explained
     def holds(self, context: Mapping[str, Any]) -> bool:
-        return self._evaluate(Context(context))
+        return self._evaluate(Question(context))
 
 
 class Value:

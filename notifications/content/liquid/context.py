@@ -15,6 +15,16 @@ from .parser import EMPTY_TEMPLATE
 VARIABLES_FACTOR = 16
 
 
+class Question:
+    """All that a condition needs of a context, at a fifth of the cost."""
+
+    __slots__ = ("check_deadline", "scope")
+
+    def __init__(self, variables: Mapping[str, Any]) -> None:
+        self.scope = variables
+        self.check_deadline = Deadline().check
+
+
 class Context(RenderContext):
     __slots__ = ("_held", "_turns", "_weights", "check_deadline")
 
