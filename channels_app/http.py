@@ -3,7 +3,6 @@
 import asyncio
 import math
 import re
-import socket
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,12 +14,11 @@ from urllib.parse import urlencode
 
 import aiohttp
 import msgspec
-from aiohttp.abc import AbstractResolver, ResolveResult
 from django.conf import settings
 from multidict import CIMultiDict
 from yarl import URL
 
-from channels_app import guard
+from channels_app import guard, http_connections
 from channels_app.errors import (
     BadConfig,
     BadContent,
@@ -35,8 +33,6 @@ from channels_app.scrub import REDACTED
 
 MAX_REPLY_BYTES = 1024 * 1024
 MAX_RETRY_AFTER_SECONDS = 3600.0
-# Under the five seconds of Apache and Node: a request that meets their close is an unknown outcome.
-KEEP_ALIVE_SECONDS = 4.0
 
 _CREDENTIAL = re.compile("auth|cookie|token|secret|key|signature|password", re.IGNORECASE)
 _OUR_HEADERS = CIMultiDict({"User-Agent": "Tidings", "Accept-Encoding": "identity"})
@@ -98,43 +94,6 @@ def parse_retry_after(value: str) -> float | None:
     return None if math.isnan(seconds) else min(max(seconds, 1.0), MAX_RETRY_AFTER_SECONDS)
 
 
-class _GuardedResolver(AbstractResolver):
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        return [
-            ResolveResult(
-                hostname=host,
-                host=ip,
-                port=port,
-                family=socket.AF_INET6 if ":" in ip else socket.AF_INET,
-                proto=0,
-                flags=socket.AI_NUMERICHOST,
-            )
-            for ip in await guard.resolve(host)
-        ]
-
-    async def close(self) -> None:
-        pass
-
-
-def _guarded_socket(target: aiohttp.AddrInfoType) -> socket.socket:
-    """Every connection passes here, a literal IP's too, which aiohttp shows to no resolver."""
-    family, kind, protocol, _, address = target
-    guard.check_ip(str(address[0]))
-    return socket.socket(family, kind, protocol)
-
-
-def _open_connector() -> aiohttp.TCPConnector:
-    return aiohttp.TCPConnector(
-        limit=0,
-        resolver=_GuardedResolver(),
-        socket_factory=_guarded_socket,
-        ssl=guard.tls_context(),
-        keepalive_timeout=KEEP_ALIVE_SECONDS,
-    )
-
-
 def _encode(request: Request) -> tuple[bytes | None, Mapping[str, str]]:
     if request.json is not None:
         kind, body = "application/json", msgspec.json.encode(request.json)
@@ -184,10 +143,10 @@ def _cause(error: Exception) -> str:
 
 
 class Client:
-    """Keeps one config's connections.
+    """Uses aiohttp's connector without a session.
 
-    It uses aiohttp's connector without a session. What a session adds is unwanted here: redirects,
-    cookies, proxies from the environment, and a second try when a connection breaks.
+    What a session adds is unwanted here: redirects, cookies, proxies from the environment, and a
+    second try when a connection breaks.
     """
 
     def __init__(self) -> None:
@@ -234,9 +193,9 @@ class Client:
         if url.scheme not in ("http", "https"):
             raise aiohttp.InvalidURL(url)
         data = None if body is None else aiohttp.BytesPayload(body)
-        loop = asyncio.get_running_loop()
-        request = aiohttp.ClientRequest(method, url, headers=headers, data=data, loop=loop)
-        self._connector = self._connector or _open_connector()
+        loop, tls = asyncio.get_running_loop(), guard.tls_context()
+        request = aiohttp.ClientRequest(method, url, headers=headers, data=data, loop=loop, ssl=tls)
+        self._connector = self._connector or http_connections.join()
         connection = await self._connector.connect(request, [], _NO_TIMEOUT)
         exchange.unsent = False
         response = None
@@ -264,7 +223,8 @@ class Client:
 
     async def close(self) -> None:
         if self._connector:
-            await self._connector.close()
+            self._connector = None
+            await http_connections.leave()
 
 
 def status_error(reply: Reply, detail: str = "") -> SendError:

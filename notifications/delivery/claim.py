@@ -19,7 +19,7 @@ from notifications.sql.caps import Count, save_counts
 from notifications.sql.deliveries import Claimed
 from tenants import jsontext
 
-MOST_LANES = 200
+MOST_LANES = 50
 MOST_ROWS = 500
 
 
