@@ -77,9 +77,10 @@ class _Remover:
         if too_long := len(text) > searched:
             # Megabytes would hold up the loop, and only their start is kept.
             text = text[:searched]
-        for spelling, pattern in self._spellings if any(map(text.__contains__, self._signs)) else ():
-            if spelling in text:
-                text = re.sub(pattern, REDACTED, text)
+        if any(map(text.__contains__, self._signs)):
+            for spelling, pattern in self._spellings:
+                if spelling in text:
+                    text = re.sub(pattern, REDACTED, text)
         # That cut may have halved a secret.
         return text[: -len(self._spellings[0][0])] if too_long else text
 

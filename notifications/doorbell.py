@@ -32,15 +32,15 @@ def deliver_queue(channel: str) -> str:
 class _Bell:
     def __init__(self) -> None:
         self.changed = threading.Condition()
-        # For each queue, whether a drain in this process is enough.
-        self.waiting: dict[str, bool] = {}
+        # For each queue and task, whether a drain in this process is enough.
+        self.waiting: dict[tuple[str, str], bool] = {}
         self.rings = 0
         self.recruited_at: dict[str, float] = {}
         threading.Thread(target=self._serve, name="doorbell", daemon=True).start()
 
-    def ring(self, queue: str, *, local: bool) -> None:
+    def ring(self, queue: str, task: str, *, local: bool) -> None:
         with self.changed:
-            self.waiting[queue] = local and self.waiting.get(queue, True)
+            self.waiting[queue, task] = local and self.waiting.get((queue, task), True)
             self.rings += 1
             self.changed.notify()
 
@@ -51,9 +51,9 @@ class _Bell:
                 waiting, rings = self.waiting, self.rings
                 self.waiting, self.rings = {}, 0
             try:
-                for queue, local in waiting.items():
+                for (queue, task), local in waiting.items():
                     if not (local and drains.nudge(queue)):
-                        current_app.send_task(queue, queue=queue, retry=False, ignore_result=True)
+                        current_app.send_task(task, queue=queue, retry=False, ignore_result=True)
             except Exception as error:
                 logger.warning("The broker took no ring; beat will ring again: %s", error)
                 time.sleep(1)
@@ -65,8 +65,9 @@ def _bell(pid: int) -> _Bell:
     return _Bell()
 
 
-def ring(queue: str) -> None:
-    _bell(os.getpid()).ring(queue, local=True)
+def ring(queue: str, task: str = "") -> None:
+    """A drain's task has the name of its queue."""
+    _bell(os.getpid()).ring(queue, task or queue, local=True)
 
 
 def recruit(queue: str) -> None:
@@ -74,4 +75,4 @@ def recruit(queue: str) -> None:
     bell, now = _bell(os.getpid()), time.monotonic()
     if now - bell.recruited_at.get(queue, 0) > RECRUIT_SECONDS:
         bell.recruited_at[queue] = now
-        bell.ring(queue, local=False)
+        bell.ring(queue, queue, local=False)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from celery import shared_task
@@ -11,6 +12,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from channels_app.messages import Channel
+from notifications import doorbell
 from notifications.centre import indexing
 from notifications.console import rollups
 from notifications.console.data import payloads, retention
@@ -22,6 +24,8 @@ from notifications.intake.sources_ingest import still_redeliverable
 from notifications.models import IdempotencyKey, Tally
 from notifications.routing import expander
 from notifications.routing.router import Router
+from notifications.sql import dialect, lanes
+from notifications.sql.waiting import Waiting, waiting
 from notifications.uploads import worker as uploads
 from notifications.whatsapp.poll import Poller
 
@@ -54,46 +58,64 @@ def _drain_task(drain: Drain) -> Any:
 DRAIN_TASKS = {drain.queue: _drain_task(drain) for drain in DRAINS}
 
 
-def every(seconds: float) -> Callable[[Callable[[], None]], Any]:
-    """A periodic task. It must be safe to run twice at once, as it does with two beats."""
+def chore(work: Callable[[], None]) -> Any:
+    """A task of the upkeep queue. It must be safe to run twice at once, as with two beats."""
+    running = threading.Lock()
 
+    def run() -> None:
+        # One that hangs must not take a further thread from the drains each time it is due.
+        if running.acquire(blocking=False):
+            try:
+                work()
+            finally:
+                running.release()
+
+    return shared_task(name=work.__name__)(run)
+
+
+def every(seconds: float) -> Callable[[Callable[[], None]], Any]:
     def schedule(work: Callable[[], None]) -> Any:
         # Ticks that piled up while no worker ran are dropped.
         options = {"queue": UPKEEP, "expires": max(seconds, 30)}
         SCHEDULE[work.__name__] = {"task": work.__name__, "schedule": seconds, "options": options}
-        running = threading.Lock()
-
-        def run() -> None:
-            # One that hangs must not take a further thread from the drains each time it is due.
-            if running.acquire(blocking=False):
-                try:
-                    work()
-                finally:
-                    running.release()
-
-        return shared_task(name=work.__name__)(run)
+        return chore(work)
 
     return schedule
 
 
-@every(1)
-def tick() -> None:
-    upkeep.ring_for_due_work()
-    expander.ring_if_due()
-    uploads.ring_if_busy()
-    upkeep.recover_leases()
-    receipts.apply_due()
-    erase_spent()
-
-
-@every(1)
+@chore
 def index_notifications() -> None:
     indexing.index_due()
 
 
-@every(1)
+@chore
 def run_bulk_jobs() -> None:
     bulk.run_due()
+
+
+# Rings first, so that a slow or failing step below holds up no queue.
+ON_TICK: dict[Waiting, Callable[[], None]] = {
+    Waiting.EVENTS: partial(doorbell.ring, doorbell.ROUTE),
+    Waiting.EXPANSIONS: partial(doorbell.ring, doorbell.EXPAND),
+    Waiting.DIGEST_ENTRIES: partial(doorbell.ring, doorbell.EXPAND),
+    Waiting.UPLOADS: uploads.ring_if_busy,
+    Waiting.SEARCH_NOTES: partial(doorbell.ring, UPKEEP, "index_notifications"),
+    Waiting.BULK_JOBS: partial(doorbell.ring, UPKEEP, "run_bulk_jobs"),
+    Waiting.LEASES: upkeep.recover_leases,
+    Waiting.RECEIPTS: receipts.apply_due,
+    Waiting.SENSITIVE_DATA: erase_spent,
+}
+
+
+@every(1)
+def tick() -> None:
+    with dialect.working() as now:
+        channels, found = lanes.channels_due(now + upkeep.LOOK_AHEAD), waiting(now)
+    for channel in channels:
+        doorbell.ring(doorbell.deliver_queue(channel))
+    for kind, attend in ON_TICK.items():
+        if kind in found:
+            attend()
 
 
 @every(5)

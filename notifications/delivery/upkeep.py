@@ -1,4 +1,4 @@
-"""What beat has done: it makes up for lost rings and dead workers, and ends what is overdue."""
+"""What beat has done: it makes up for dead workers, and ends what is overdue."""
 
 from datetime import timedelta
 
@@ -12,7 +12,6 @@ from channels_app.errors import OutcomeUnknown
 from channels_app.messages import Exchange
 from channels_app.retry import RetryPolicy
 from channels_app.sender import Outcome
-from notifications import doorbell
 from notifications.delivery import control
 from notifications.delivery.checks import EXPIRED
 from notifications.delivery.record import record
@@ -24,16 +23,6 @@ from notifications.states import Entrance, Priority, Status
 BATCH = 500
 # A little more than the time between ticks, so that a drain is waiting when a row falls due.
 LOOK_AHEAD = timedelta(seconds=1.5)
-
-
-def ring_for_due_work() -> None:
-    with dialect.working() as now:
-        unrouted = events.tenants_with_unrouted(0, 1)
-        channels = lanes.channels_due(now + LOOK_AHEAD)
-    if unrouted:
-        doorbell.ring(doorbell.ROUTE)
-    for channel in channels:
-        doorbell.ring(doorbell.deliver_queue(channel))
 
 
 def recover_leases() -> None:

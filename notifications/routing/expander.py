@@ -6,13 +6,12 @@ It has a queue of its own, so a million recipients never stand before a password
 from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.utils import timezone
 
 from notifications import doorbell
 from notifications.content.context import Occasion
 from notifications.delivery.queueing import enqueue
 from notifications.drains import Drain
-from notifications.models import DigestEntry, Event, Expansion
+from notifications.models import Event, Expansion
 from notifications.routing import digests
 from notifications.routing.matching import Match
 from notifications.routing.plan import Plan
@@ -44,12 +43,6 @@ class Expander(Drain):
                 self.last_tenant = expansion.tenant_id
                 _advance(expansion, now)
         return expansion is not None
-
-
-def ring_if_due() -> None:
-    unjoined = DigestEntry.objects.filter(delivery=None, joins_at__lte=timezone.now())
-    if Expansion.objects.exists() or unjoined.exists():
-        doorbell.ring(doorbell.EXPAND)
 
 
 def _join_due() -> bool:
