@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
 from config import environment
+from config.backups import folder
 from config.runtime import schema
 
 PROCFILE_COMMANDS = ("release", "web", "worker", "beat", "grpc", "consume")
@@ -23,10 +24,15 @@ def main() -> None:
         if command in PROCFILE_COMMANDS:
             environment.require_production()
         embedded = settings.TIDINGS_EMBEDDED
+        if embedded:
+            folder.hold(alone=command == "move_to_postgres")
     except (ImproperlyConfigured, OSError, ValueError) as error:
         sys.exit(f"Tidings cannot start: {error}")
     django.setup()
-    # An embedded install has no release step, and these commands may come before the first `up`.
-    if embedded and get_commands().get(command) in APPS_WITH_DATA_COMMANDS:
-        schema.migrate()
+    if get_commands().get(command) in APPS_WITH_DATA_COMMANDS:
+        if embedded:
+            # It has no release step, and these commands may come before the first `up`.
+            schema.migrate()
+        else:
+            schema.require_migrated()
     execute_from_command_line()

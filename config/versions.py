@@ -7,7 +7,12 @@ from django.db.migrations.loader import MigrationLoader
 
 
 def is_behind(database: BaseDatabaseWrapper) -> bool:
-    """Whether migrations are yet to run. Ends the process if a later release has migrated it."""
+    loader = MigrationLoader(database)
+    return not set(loader.graph.nodes) <= set(loader.applied_migrations)
+
+
+def refuse_later(database: BaseDatabaseWrapper) -> None:
+    """End the process if a later release has migrated the database."""
     loader = MigrationLoader(database)
     known = set(loader.disk_migrations)
     known.update(old for squashed in loader.replacements.values() for old in squashed.replaces)
@@ -18,4 +23,3 @@ def is_behind(database: BaseDatabaseWrapper) -> bool:
             f"Tidings cannot start: a later release has migrated the database ({later[-1]}). "
             "Run that release, or restore a backup from before the upgrade."
         )
-    return not set(loader.graph.nodes) <= set(loader.applied_migrations)

@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 
+from config import versions
 from tenants import rekeying
 
 logger = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ ADVISORY_LOCK = int.from_bytes(b"tidings")
 
 def migrate(verbosity: int = 0) -> None:
     with closing(connection), _one_at_a_time():
+        versions.refuse_later(connection)
         call_command("migrate", interactive=False, verbosity=verbosity)
     _check_keys()
 
@@ -60,11 +61,18 @@ def wait_until_migrated() -> None:
     _check_keys()
 
 
+def require_migrated() -> None:
+    """For commands that do not wait. A secret stored under a wrong key would stop every start."""
+    if obstacle := _obstacle():
+        sys.exit(f"Tidings cannot start: it needs {obstacle}")
+    _check_keys()
+
+
 def _obstacle() -> str | None:
     try:
         with closing(connection):
-            executor = MigrationExecutor(connection)
-            pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+            versions.refuse_later(connection)
+            pending = versions.is_behind(connection)
     except OperationalError as error:
         return f"the database: {error}"
     return "`release` to migrate the database" if pending else None
