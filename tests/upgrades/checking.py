@@ -1,0 +1,117 @@
+"""What must hold of an install that `filling` filled, wherever its data has been since."""
+
+import hmac
+
+from django.contrib import admin
+from django.urls import reverse
+from standardwebhooks import Webhook
+
+from tests.harness import Client, TenantClient, wait_until
+from tests.upgrades import filling
+from tests.upgrades.world import IDLE, Console, read, run_only
+
+
+def assert_whole(install, vendors, notes):
+    shop, depot = (TenantClient(install.url, **notes["tenants"][s]) for s in ("shop", "depot"))
+    sent_before = _Sent(vendors)
+
+    idle = run_only(install, IDLE)
+    _answers_as_before(install, notes)
+    _lets_in_as_before(install, shop, notes)
+    assert idle.stop() == 0
+
+    install.start()
+    _finishes_its_work(depot, sent_before, notes)
+    _takes_new_work(shop, sent_before, notes)
+    assert "Traceback" not in install.logs()
+
+
+class _Sent:
+    """What reaches the vendors from now on."""
+
+    def __init__(self, vendors):
+        self.mails, self.hooks = vendors.smtp.messages, vendors.hooks.requests
+        self.chats, self.postmark = vendors.meta.messages, vendors.postmark.server.requests
+        for arrived in (self.mails, self.hooks, self.chats, self.postmark):
+            arrived.clear()
+
+
+def _narrowed(now, then):
+    """A later release may add fields to an answer."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: _narrowed(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(_narrowed, now, then))
+    return now
+
+
+def _answers_as_before(install, notes):
+    tokens = [install.client.post("/api/v1/auth/login", who).expect(200) for who in notes["logins"]]
+    operator = Client(install.url, tokens[0]["access"], "/api/v1/")
+    for path, answer in notes["answers"].items():
+        now = read(operator, path)
+        for each in (now, answer):
+            each.get("reasons", []).sort(key=str)  # Equal counts come in any order.
+        assert _narrowed(now, answer) == answer, path
+
+    # The old session, and the tables that only the admin shows.
+    console = Console(install, notes["cookies"])
+    for model in admin.site._registry:
+        page = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        assert console.open(page).status == 200, page
+
+
+def _lets_in_as_before(install, shop, notes):
+    assert Client(install.url, notes["revoked_key"], shop.prefix).get("rules").status == 401
+    assert install.client.get(notes["unsubscribe_path"]).status == 200
+    shop.ingest(b"{}", "unheard").expect(202)
+    signature = hmac.digest(filling.SOURCE_SECRET.encode(), b"{}", "sha256").hex()
+    signed = {"X-Hub-Signature-256": f"sha256={signature}", "X-GitHub-Event": "push"}
+    signed["X-GitHub-Delivery"] = "1"
+    install.client.post("/webhooks/shop/ingest/code", body=b"{}", headers=signed).expect(202)
+
+
+def _finishes_its_work(depot, sent, notes):
+    def only_the_future_is_left():
+        unended = [row for row in depot.list("deliveries") if not row["ended_at"]]
+        owed = sum(map(len, notes["mail_owed"].values()))
+        return len(sent.mails) >= owed and [row["status"] for row in unended] == ["pending"]
+
+    wait_until(only_the_future_is_left, interval=0.2)
+    subjects = {}
+    for mail in sorted(sent.mails, key=lambda mail: mail.subject):
+        subjects.setdefault(*mail.recipients, []).append(mail.subject)
+    assert subjects == notes["mail_owed"]
+    (attached,) = (part for mail in sent.mails for part in mail.parsed.iter_attachments())
+    assert attached.get_content() == filling.EVERY_BYTE
+    assert [chat["template"]["name"] for chat in sent.chats] == ["shipped"]
+
+    (hook,) = sent.hooks
+    body = Webhook(notes["webhook_secret"]).verify(hook.body, dict(hook.headers))
+    assert (hook.headers["webhook-id"], body["data"]) == (
+        notes["in_flight"],
+        {"note": filling.AWKWARD},
+    )
+    attempts = depot.get(f"deliveries/{notes['in_flight']}").expect(200)["attempts"]
+    assert [attempt["outcome"] for attempt in attempts] == ["outcome_unknown", "sent"]
+
+    assert [item["subject"] for item in depot.list("recipients/driver/inbox")] == ["Awaited"]
+    assert len(depot.list("notifications/search?q=expanded")) == 3
+    # Never sent, so only the note that was waiting can have brought it to the index.
+    assert len(depot.list("notifications/search?q=%22not+yet%22")) == 1
+    filling.wait_for_status(depot, notes["unchecked_upload"], "checked")
+
+
+def _takes_new_work(shop, sent, notes):
+    once = notes["idempotent"]
+    repeat = shop.post("events", once["request"], headers={"Idempotency-Key": "once"})
+    assert repeat.expect(202) == once["answer"]
+
+    inbox = shop.list("recipients/buyer/inbox")
+    for type in ("shown", "mailed"):
+        event = filling.route(shop, type, "buyer", filling.person("newcomer"), data={"order": 10})
+        wait_until(lambda e=event: all(d["ended_at"] for d in shop.list(f"deliveries?event={e}")))
+    newest, *rest = shop.list("recipients/buyer/inbox")
+    assert (newest["subject"], rest) == ("Order 10 has shipped", inbox)
+    assert [mail.json()["Subject"] for mail in sent.postmark] == ["Order 10 has shipped"] * 2
+    assert len(shop.list("notifications/search?q=%22order+10%22")) == 4

@@ -1,0 +1,27 @@
+"""`up` from any checkout, working only some queues, so that the others' work stays undone.
+
+python runner.py CHECKOUT PORT QUEUE...
+"""
+
+import os
+import sys
+
+import django
+
+if __name__ == "__main__":
+    checkout, port, *queues = sys.argv[1:]
+    sys.path[0] = checkout
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    django.setup()
+
+    from django.core.management import call_command
+
+    from config.management.commands import up
+    from notifications.centre import blocks
+    from notifications.routing import audience
+
+    assert up.__file__.startswith(checkout)
+    up.QUEUES = queues or up.QUEUES
+    # A few rows then make search blocks and a large topic, which keeps the dumps small.
+    blocks.MOST_LOOSE, audience.SMALL_TOPIC = 8, 2
+    call_command("up", port=int(port))
