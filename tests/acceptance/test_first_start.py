@@ -3,13 +3,13 @@ import re
 import socket
 import subprocess
 import sys
-import sysconfig
 import zipfile
 
 import pytest
 
 from tests.harness import Client, wait_until
 from tests.harness.environment import ROOT
+from tests.harness.packages import borrowing_venv
 
 pytestmark = pytest.mark.embedded
 
@@ -49,16 +49,12 @@ def test_the_wheel_runs_outside_the_checkout(new_install, tmp_path):
     for template in (ROOT / "templates").rglob("*.*"):
         assert str(template.relative_to(ROOT)) in shipped
 
-    python = tmp_path / "venv/bin/python"
-    output(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    pip = [sys.executable, "-m", "pip", "--python", python]
-    output(*pip, "install", "--no-index", "--no-deps", "--no-compile", wheel)
-    # The dependencies are borrowed, so that the test needs no network.
-    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    programs = borrowing_venv(tmp_path / "venv")
+    pip = [programs / "python", "-m", "pip"]
+    output(*pip, "install", "--no-index", "--no-compile", wheel)
 
     install = new_install()
-    command = [tmp_path / "venv/bin/tidings", "up", "--port", str(install.port)]
+    command = [programs / "tidings", "up", "--port", str(install.port)]
     install.wait_until_ready(install.run(command, "up", cwd=tmp_path))
     for path in ("/admin/login/", "/api/docs"):
         page = install.client.get(path)

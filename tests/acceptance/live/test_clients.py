@@ -2,25 +2,19 @@
 
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.acceptance.live.steps import notify, token_of
-from tests.harness.environment import ROOT
+from tests.harness.packages import node_modules
 
 pytestmark = pytest.mark.needs("npm", "node")
-PACKAGES = ("@stomp/stompjs@7.5.0", "sockjs-client@1.6.1", "ws@8")
-FOLDER = ROOT / ".venv/npm"
 TRANSPORTS = ("plain", "sockjs")
 
 
 def test_stompjs_works_on_a_plain_socket_and_on_sockjs(install, tenant):
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    options = ["--no-package-lock", "--no-audit", "--ignore-scripts", "--prefer-offline"]
-    subprocess.run(["npm", "install", "--prefix", FOLDER, *options, *PACKAGES], check=True)
-    install.env["NODE_PATH"] = os.fspath(FOLDER / "node_modules")
+    install.env["NODE_PATH"] = os.fspath(node_modules())
     command = ["node", Path(__file__).with_name("clients.js"), f"{install.url}/ws"]
     clients = [install.run([*command, name, token_of(tenant)], name) for name in TRANSPORTS]
     for client in clients:
