@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core import mail
 from django.db import connection
 from django.test import Client
@@ -200,6 +201,34 @@ def test_an_invited_owner_gets_no_alert_before_accepting(tenant, mailoutbox):
     assert alerted() == ["operator@example.com"]
     register(invitation=mailed_token(ADA)).expect(201)
     assert alerted() == [ADA]
+
+
+def test_an_invited_member_hears_nothing_before_accepting(tenant):
+    invited = invite(tenant)["recipient"]
+    tenant.config("email")
+    tenant.rule("email")
+
+    def reached():
+        tenant.event(to=[{"members": True}])
+        tenant.ingest(b"{}", "push").expect(202)
+        tenant.settle()
+        tenant.event(to=[invited])
+        return [row["address"] for row in tenant.settle() if row["status"] == "sent"]
+
+    assert reached() == []
+    register(invitation=mailed_token(ADA)).expect(201)
+    assert reached() == [ADA] * 3
+
+
+def test_a_stored_session_key_logs_nobody_in_and_logging_out_removes_it(tenant):
+    member(tenant, email=ADA)
+    browser, thief = Client(), Client()
+    log_in_to_admin(PASSWORD, browser)
+    thief.cookies["sessionid"] = Session.objects.get().pk
+
+    assert (browser.get("/admin/").status_code, thief.get("/admin/").status_code) == (200, 302)
+    browser.post("/admin/logout/")
+    assert not Session.objects.exists()
 
 
 def test_tokens_expire(tenant, settings):
