@@ -3,6 +3,7 @@
 The settings are found in the providers' schemas, so a new provider is covered by its fake alone.
 """
 
+import json
 import re
 from copy import deepcopy
 from dataclasses import replace
@@ -14,7 +15,7 @@ import pytest
 from rest_framework import serializers
 
 from channels_app import guard
-from channels_app.errors import BadConfig, BadContent, SendError
+from channels_app.errors import BadConfig, BadContent, OutcomeUnknown, SendError, Temporary
 from channels_app.providers.registry import providers
 from channels_app.whatsapp.manager import Draft, TemplateManager
 from tests.fakes import messages
@@ -238,3 +239,27 @@ def test_the_example_of_a_media_header_is_fetched_through_the_guard(network, sen
         submit(network.admit(moved).url)
 
     assert (network.stopped, vendor.server.connections) == ([], 0)
+
+
+@each((kind, path) for kind, path in HOSTS if kind != ("email", "smtp"))
+def test_an_endless_reply_is_cut_off_by_its_size(network, sender, vendor, path, settings):
+    # The time for a reply's body is a third of this, so it is not what ends the reading.
+    settings.TIDINGS_MAX_PROVIDER_SECONDS = 15
+    with Receiver(Answer(500, fault="endless")) as endless:
+        url = f"{network.admit(endless).url}/endless"
+        outcome = sender.send(saved(vendor, changed(vendor, path, lambda _: url)), vendor.message())
+
+    assert isinstance(outcome.error, Temporary | OutcomeUnknown) and outcome.seconds < 5
+    assert len(outcome.exchange.reply_body) <= settings.TIDINGS_MAX_KEPT_REPLY_BYTES
+
+
+@pytest.mark.parametrize("vendor", VENDORS, ids="-".join, indirect=True)
+def test_no_text_of_an_event_becomes_a_header(sender, vendor):
+    text = "Hi\r\nX-Injected: 1\r\n\r\n"
+    event = replace(messages.EVENT, type=text, source=text, data=json.dumps({text: text}))
+
+    outcome = sender.send(vendor.account(), vendor.message(event=event, subject=text, text=text))
+
+    (*_, arrived) = vendor.server.wait_for(1)
+    headers = arrived.parsed if vendor.provider == "smtp" else arrived.headers
+    assert (outcome.error, headers.get("X-Injected")) == (None, None)
