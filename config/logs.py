@@ -52,6 +52,8 @@ def _error(record: logging.LogRecord) -> BaseException | None:
 
 
 def _message(record: logging.LogRecord) -> str:
+    if record.name == "django.security.DisallowedHost":
+        return "Refused a request whose Host is not that of TIDINGS_PUBLIC_URL"
     if record.name.startswith("django.security"):
         return "Refused a suspicious request"
     error, args = _error(record), record.args
