@@ -8,6 +8,7 @@ import msgspec
 class Number(float):
     """A number such as 19.90 or 1e400, which a plain float would respell."""
 
+    __slots__ = ("text",)
     text: str
 
     def __str__(self) -> str:

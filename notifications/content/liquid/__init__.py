@@ -9,8 +9,10 @@ from .compiler import (
     compile_value,
 )
 from .errors import LiquidError
+from .limits import Allowance
 
 __all__ = [
+    "Allowance",
     "Condition",
     "LiquidError",
     "Template",

@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from notifications.content.liquid import LiquidError, compile_template
+from notifications.content.liquid import Allowance, LiquidError, compile_template
 
 DEADLINE = 0.05
 CONTEXT = {
@@ -115,3 +115,20 @@ def test_waiting_does_not_count_against_the_deadline(settings):
     template = compile_template("{{ a | upcase }}")
     settings.TIDINGS_MAX_RENDER_SECONDS = DEADLINE
     assert template.render(Slow()) == "A"
+
+
+def test_an_allowance_is_shared_and_outlasts_one_runaway(settings):
+    settings.TIDINGS_MAX_RENDER_SECONDS = DEADLINE
+    allowance, honest = Allowance(), compile_template("{{ 1 | plus: 1 }}")
+    runaway = repeated("{% assign a = (1..200) | uniq %}")
+    compile_template(runaway)
+
+    with allowance:
+        stop(runaway)
+    with allowance:
+        assert honest.render({}) == "2"
+        errors = [stop(runaway) for _ in range(100)]
+
+    assert "for one event (0.1 s)" in str(errors[-1])
+    assert allowance.spent < 10 * DEADLINE
+    assert honest.render({}) == "2"
