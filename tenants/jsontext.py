@@ -1,8 +1,11 @@
 """JSON that keeps the producer's key order and the spelling of its numbers."""
 
+import re
 from typing import Any
 
 import msgspec
+
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 class Number(float):
@@ -40,3 +43,12 @@ encode = _encoder.encode
 
 def dumps(value: Any) -> str:
     return encode(value).decode()
+
+
+def has_more_values(text: str, limit: int) -> bool:
+    """Without parsing it: `[[],[],…` takes twenty times its size in memory."""
+
+    def marks(part: str) -> int:
+        return part.count(",") + part.count("[") + part.count("{")
+
+    return len(text) > limit and marks(text) > limit and marks(_STRING.sub("", text)) > limit
