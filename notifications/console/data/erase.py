@@ -5,9 +5,11 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
+from msgspec import Struct
 
 from notifications.console.data import payloads, purge
-from notifications.console.data.traces import Traces, batches
+from notifications.console.data.purge import batches
+from notifications.console.data.traces import Traces
 from notifications.delivery import bulk, control
 from notifications.models import (
     BulkJob,
@@ -24,10 +26,17 @@ from notifications.models import (
 )
 from notifications.sql import dialect
 from notifications.states import EventStatus
-from tenants import writes
+from tenants import jsontext, writes
 from tenants.models import AuditEntry
 
 ERASED = "(erased)"
+# An event's options may list a thousand people, so few are held at once.
+EVENTS_AT_ONCE = 50
+
+
+class _Options(Struct):
+    id: UUID
+    options: str
 
 
 @dataclass(slots=True)
@@ -82,21 +91,26 @@ def _leave_bulk_jobs(traces: Traces, author: writes.Author) -> None:
 
 def _leave_events(traces: Traces) -> set[UUID]:
     """Take them out of events' `to` and `exclude`, under the lock that a router takes."""
-    queued = set()
-    options: Any
-    for event_id in list(traces.events_quoting().values_list("pk", flat=True)):
-        event = Event.objects.filter(pk=event_id)
-        with dialect.writing():
-            for options, status in event.select_for_update().values_list("options", "status"):
-                if any(map(traces.is_named_by, options.get("to", ()))):
-                    _queue([event_id])
-                    queued.add(event_id)
-                # An event that is still to be routed must go on excluding them.
-                lists = {"to"} if status == EventStatus.RECEIVED else {"to", "exclude"}
-                for name in lists & options.keys():
-                    options[name] = [each for each in options[name] if not traces.is_named_by(each)]
-                event.update(options=options)
+    queued: set[UUID] = set()
+    quoting = sorted(traces.events_quoting().values_list("pk", flat=True))
+    for ids in batches(quoting, EVENTS_AT_ONCE):
+        locked = Event.objects.filter(pk__in=ids).order_by("pk").select_for_update()
+        with dialect.working():
+            events: list[Any] = list(locked.values_list("pk", "options", "status", named=True))
+            named = [e.pk for e in events if any(map(traces.is_named_by, e.options.get("to", ())))]
+            _queue(named)
+            dialect.update(Event, [_without(traces, event) for event in events])
+        queued.update(named)
     return queued
+
+
+def _without(traces: Traces, event: Any) -> _Options:
+    options = dict(event.options)
+    # An event that is still to be routed must go on excluding them.
+    lists = {"to"} if event.status == EventStatus.RECEIVED else {"to", "exclude"}
+    for name in lists & options.keys():
+        options[name] = [each for each in options[name] if not traces.is_named_by(each)]
+    return _Options(event.pk, jsontext.dumps(options))
 
 
 def _queue(event_ids: list[UUID]) -> None:
@@ -112,7 +126,7 @@ def _delete_history(traces: Traces) -> tuple[int, set[UUID]]:
             _queue(ids)
     for some in batches(notifications):
         with dialect.working():
-            purge.delete_notifications(traces.tenant_id, some)
+            purge.delete_notifications(traces.tenant_id, [pk for pk, _ in some], even_open=True)
     return len(notifications), set(events)
 
 

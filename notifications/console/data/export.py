@@ -7,10 +7,10 @@ from uuid import UUID
 import msgspec
 from django.db.models import QuerySet
 
-from notifications.console.data import purge
-from notifications.console.data.traces import Traces, batches
+from notifications.console.data.purge import batches, deliveries_of
+from notifications.console.data.traces import Traces
 from notifications.delivery.serializers import DeliveryDetailSerializer
-from notifications.models import Device, Event, Notification, Subscription
+from notifications.models import Attachment, Delivery, Device, Event, Notification, Subscription
 from notifications.recipients.serializers import (
     DeviceSerializer,
     RecipientSerializer,
@@ -49,7 +49,8 @@ def _notifications(some: list[tuple[UUID, UUID]]) -> QuerySet[Any, Any]:
 
 
 def _deliveries(some: list[tuple[UUID, UUID]], context: dict[str, Any]) -> Any:
-    rows = purge.deliveries_of(some).order_by("pk")
+    found = deliveries_of([pk for pk, _ in some])
+    rows = Delivery.objects.filter(pk__in=[row[0] for row in found]).order_by("pk")
     rows = rows.prefetch_related("attempts", "receipts", "event")
     return DeliveryDetailSerializer(rows, many=True, context=context).data
 
@@ -57,15 +58,24 @@ def _deliveries(some: list[tuple[UUID, UUID]], context: dict[str, Any]) -> Any:
 def _events(traces: Traces, ids: list[UUID]) -> Iterator[dict[str, Any]]:
     event: Any
     for some in batches(ids):
+        with_others, files = traces.with_others(some), _filenames(some)
         for event in Event.objects.filter(pk__in=some).order_by("pk").iterator(20):
-            shared = traces.is_shared(event)
+            listed = event.options.get("to", ())
+            shared = event.pk in with_others or not all(map(traces.is_named_by, listed))
             # A shared event's data may be about the others.
             withheld = shared or event.sensitive or event.erased
-            files = event.attachments.values_list("filename", flat=True)
             yield {
                 **{name: getattr(event, name) for name in ("id", "type", "source", "created_at")},
                 "shared": shared,
-                "to": list(filter(traces.is_named_by, event.options.get("to", ()))),
+                "to": list(filter(traces.is_named_by, listed)),
                 "data": None if withheld else msgspec.Raw(event.data),
-                "attachments": [] if withheld else list(files),
+                "attachments": [] if withheld else files.get(event.pk, []),
             }
+
+
+def _filenames(event_ids: list[UUID]) -> dict[UUID, list[str]]:
+    found: dict[UUID, list[str]] = {}
+    files = Attachment.objects.filter(event__in=event_ids).order_by("pk")
+    for event_id, name in files.values_list("event", "filename"):
+        found.setdefault(event_id, []).append(name)
+    return found

@@ -4,14 +4,32 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from msgspec import Struct
 
 from channels_app.messages import DESTINATION_CHANNELS
 from notifications.centre import indexing
 from notifications.console.data import purge
-from notifications.delivery import control
-from notifications.models import Attachment, Attempt, Erasure, Event, Notification
+from notifications.models import (
+    Attachment,
+    Attempt,
+    Delivery,
+    DigestEntry,
+    Erasure,
+    Event,
+    Notification,
+)
 from notifications.shutdown import stopping
 from notifications.sql import dialect
+from tenants import jsontext
+
+
+class _Emptied(Struct):
+    id: UUID
+    decisions: str
+    data: str = "{}"
+    options: str = "{}"
+    message: str = "{}"
+    erased: bool = True
 
 
 def erase_due() -> None:
@@ -24,45 +42,70 @@ def erase_due() -> None:
 
 def erase_finished(events: QuerySet[Event]) -> int:
     erased = 0
-    for event_id, tenant_id in list(purge.finished(events).values_list("pk", "tenant")):
+    for some in purge.batches(sorted(purge.finished(events).values_list("pk", flat=True))):
         if stopping.is_set():
             break
-        if _erase(event_id):
-            _index_again(tenant_id, event_id)
+        if ids := _erase(some):
+            _index_again(ids)
             # Last, so that a crash leaves the work to be found again.
-            with dialect.writing():
-                Erasure.objects.filter(event=event_id).delete()
-            erased += 1
+            with dialect.working():
+                purge.delete(Erasure, ids, "event_id")
+            erased += len(ids)
     return erased
 
 
-def _erase(event_id: UUID) -> bool:
-    event = Event.objects.filter(pk=event_id)
+def _erase(event_ids: list[UUID]) -> list[UUID]:
+    """Answers those that were still finished."""
+    events = purge.finished(Event.objects.filter(pk__in=event_ids)).order_by("pk")
     with dialect.working():
-        found: Any = purge.finished(event).select_for_update().only("decisions").first()
-        if found is None:
-            return False
-        decisions = [decision | {"detail": ""} for decision in found.decisions]
-        event.update(data="{}", options={}, message={}, decisions=decisions, erased=True)
-        Attachment.objects.filter(event=event_id).delete()
-        # What went to webhooks and chats is a copy of the data, and is nobody's own message.
-        copies = control.of_event(event_id).filter(channel__in=DESTINATION_CHANNELS)
-        Attempt.objects.filter(delivery__in=copies).update(request="", reply="", detail="")
-        copies.update(content=None, detail="")
-    return True
+        found: list[Any] = list(events.select_for_update().values_list("pk", "decisions"))
+        emptied = [
+            _Emptied(pk, jsontext.dumps([decision | {"detail": ""} for decision in decisions]))
+            for pk, decisions in found
+        ]
+        dialect.update(Event, emptied)
+        ids = [event.id for event in emptied]
+        purge.delete(Attachment, ids, "event_id")
+        _erase_copies(ids)
+    return ids
 
 
-def _index_again(tenant_id: int, event_id: UUID) -> None:
-    """The remaining notifications' entries hold words from the event's data."""
+def _erase_copies(event_ids: list[UUID]) -> None:
+    """What went to webhooks and chats is a copy of the data, and is nobody's own message."""
+    copies = Delivery.objects.filter(channel__in=DESTINATION_CHANNELS)
+    joined = DigestEntry.objects.filter(event__in=event_ids).values("delivery")
+    for rows in copies.filter(event__in=event_ids), copies.filter(pk__in=joined):
+        Attempt.objects.filter(delivery__in=rows).update(request="", reply="", detail="")
+        rows.update(content=None, detail="")
+
+
+def _index_again(event_ids: list[UUID]) -> None:
+    """The remaining notifications' entries hold words from the events' data."""
+    rows = Notification.objects.filter(event__in=event_ids).values_list("tenant", "pk")
+    if len(few := list(rows[: purge.BATCH + 1])) <= purge.BATCH:
+        _note(few)
+    elif half := len(event_ids) // 2:
+        _index_again(event_ids[:half])
+        _index_again(event_ids[half:])
+    else:
+        _index_large_again(event_ids[0])
+
+
+def _index_large_again(event_id: UUID) -> None:
     rules = Notification.objects.filter(event=event_id).values_list("rule", flat=True).distinct()
     for rule in list(rules):
         rows = Notification.objects.filter(event=event_id, rule=rule).order_by("audience")
         rest = rows
-        while batch := list(rest.values_list("pk", "audience")[: purge.BATCH]):
-            with dialect.working():
-                indexing.forget(pk for pk, _ in batch)
-                indexing.note_changed((tenant_id, pk) for pk, _ in batch)
-            rest = rows.filter(audience__gt=batch[-1][1])
+        while batch := list(rest.values_list("tenant", "pk", "audience")[: purge.BATCH]):
+            _note([(tenant_id, pk) for tenant_id, pk, _ in batch])
+            rest = rows.filter(audience__gt=batch[-1][2])
+
+
+def _note(notifications: list[tuple[int, UUID]]) -> None:
+    if notifications:
+        with dialect.working():
+            indexing.forget(pk for _, pk in notifications)
+            indexing.note_changed(notifications)
 
 
 def compact_index() -> None:

@@ -1,18 +1,26 @@
 """What retention and erasure share: telling what is finished, and deleting it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import CASCADE, Exists, Model, OuterRef, Q, QuerySet
+from django.db.models.deletion import get_candidate_relations_to_delete
 
 from notifications.centre import inbox
 from notifications.centre.search import forget
 from notifications.delivery.queueing import enqueue
 from notifications.models import Delivery, DigestEntry, Event, Expansion, Notification
+from notifications.sql import dialect
 from notifications.states import OPEN, EventStatus, Status
 
-BATCH = 250
+BATCH = 500
 IS_OPEN = Q(status__in=OPEN)
+
+
+def batches(items: list[Any], size: int = 0) -> Iterator[list[Any]]:
+    size = size or BATCH
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def finished(events: QuerySet[Event], busy: Q = IS_OPEN) -> QuerySet[Event]:
@@ -26,26 +34,35 @@ def finished(events: QuerySet[Event], busy: Q = IS_OPEN) -> QuerySet[Event]:
     )
 
 
-def deliveries_of(notifications: Sequence[tuple[UUID, UUID]]) -> QuerySet[Delivery]:
-    """Each notification is its id and its event's, by which the index finds its deliveries."""
-    ids, events = zip(*notifications, strict=True)
-    return Delivery.objects.filter(event__in=set(events), notification__in=ids)
+def deliveries_of(notification_ids: list[UUID], locking: str = "") -> list[Any]:
+    """Each one's id, status and lane. The index finds them by way of their events."""
+    sql = f"""SELECT d.id, d.status, d.lane_id FROM notifications_notification n
+        CROSS JOIN notifications_delivery d WHERE {dialect.among("n.id", "ids")}
+        AND d.event_id = n.event_id AND d.notification_id = n.id ORDER BY d.id {locking}"""
+    return dialect.run(sql, ids=notification_ids)
 
 
-def lock(deliveries: QuerySet[Delivery]) -> list[tuple[str, str]]:
-    """Answers each one's status and lane, once any worker that holds it has let go."""
-    return list(deliveries.order_by("pk").select_for_update().values_list("status", "lane"))
-
-
-def delete_notifications(tenant_id: int, notifications: Sequence[tuple[UUID, UUID]]) -> None:
+def delete_notifications(tenant_id: int, ids: list[UUID], *, even_open: bool) -> None:
     """With all that hangs on them. Call in a transaction; it locks in the order workers do."""
-    ids = [pk for pk, _ in notifications]
-    rows, deliveries = Notification.objects.filter(pk__in=ids), deliveries_of(notifications)
-    held = lock(deliveries)
-    inbox.withdraw(tenant_id, rows)
+    held = deliveries_of(ids, "FOR UPDATE OF d" if dialect.POSTGRES else "")
+    if not even_open and any(status in OPEN for _, status, _ in held):
+        return
+    inbox.withdraw(tenant_id, Notification.objects.filter(pk__in=ids))
     DigestEntry.objects.filter(tenant=tenant_id, notification__in=ids).delete()
-    deliveries.only("pk").delete()
-    rows.only("pk").delete()
+    delete(Delivery, [pk for pk, _, _ in held])
+    delete(Notification, ids)
     # A worker drops the result of a delivery that is gone, and would not free its place.
-    enqueue((), left=(lane for status, lane in held if status == Status.SENDING))
+    enqueue((), left=(lane for _, status, lane in held if status == Status.SENDING))
     forget(ids)
+
+
+def delete(model: type[Model], ids: list[Any], column: str = "id") -> None:
+    """Cascades as Django does, but with one statement a table and no model instances."""
+    if not ids:
+        return
+    relations: Any = get_candidate_relations_to_delete(model._meta)
+    children = [each for each in relations if each.on_delete is CASCADE]
+    sql = f"DELETE FROM {model._meta.db_table} WHERE {dialect.among(column, 'ids')}"
+    gone = [pk for (pk,) in dialect.run(sql + (" RETURNING id" if children else ""), ids=ids)]
+    for child in children:
+        delete(child.related_model, gone, child.field.column)

@@ -12,11 +12,10 @@ from notifications.console.data import purge
 from notifications.models import DigestEntry, Event, Notification, Upload, UploadRow
 from notifications.shutdown import stopping
 from notifications.sql import dialect
-from notifications.states import OPEN
 from tenants.models import Tenant
 
-# Between transactions, so that intake and delivery get their turn at the database.
-PAUSE_SECONDS = 0.05
+# Between transactions, so that intake and delivery get their turn. SQLite has one writer at a time.
+PAUSE_SECONDS = 0.01 if dialect.POSTGRES else 0.05
 
 
 def prune() -> None:
@@ -69,13 +68,12 @@ def _prune_some(tenant_id: int, ids: list[UUID], cutoff: datetime) -> bool:
     with dialect.working():
         if not (ids := _prunable(ids, cutoff)):
             return False
-        rows = Notification.objects.filter(event__in=ids).values_list("pk", "event")
+        rows = Notification.objects.filter(event__in=ids).values_list("pk", flat=True)
         if notifications := list(rows[: purge.BATCH]):
             # A replay may have come since they were chosen.
-            if not any(s in OPEN for s, _ in purge.lock(purge.deliveries_of(notifications))):
-                purge.delete_notifications(tenant_id, notifications)
+            purge.delete_notifications(tenant_id, notifications, even_open=False)
             return True
-        Event.objects.filter(pk__in=ids).only("pk").delete()
+        purge.delete(Event, ids)
     return False
 
 

@@ -1,16 +1,14 @@
 """Finds what is stored about one recipient."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.exceptions import NotFound
 
-from notifications.console.data.purge import BATCH
 from notifications.models import (
     Delivery,
     Event,
@@ -22,10 +20,6 @@ from notifications.models import (
 )
 from notifications.states import Entrance
 from tenants import jsontext
-
-
-def batches(items: list[Any]) -> Iterator[list[Any]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 @dataclass
@@ -96,10 +90,11 @@ class Traces:
                 ids.add(pk)
         return sorted(ids)
 
-    def is_shared(self, event: Any) -> bool:
-        """Whether it concerns another person too. Webhook and chat destinations are nobody."""
-        others = event.notifications.exclude(audience="").exclude(self.theirs)
-        return not all(map(self.is_named_by, event.options.get("to", ()))) or others.exists()
+    def with_others(self, event_ids: list[UUID]) -> set[UUID]:
+        """Those that notified another person too. Webhook and chat destinations are nobody."""
+        others = Notification.objects.filter(event=OuterRef("pk")).exclude(audience="")
+        events = Event.objects.filter(Exists(others.exclude(self.theirs)), pk__in=event_ids)
+        return set(events.values_list("pk", flat=True))
 
     def upload_rows(self) -> list[UploadRow]:
         """Rows of uploaded files that are not yet used, or could not be."""
