@@ -11,15 +11,16 @@ from contextlib import closing, contextmanager
 from functools import cache
 from tempfile import TemporaryFile
 from typing import IO, Any
+from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
+from defusedxml import ElementTree as defused
 from django.conf import settings
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
-from openpyxl.xml.functions import iterparse
 
 from . import table
 from .cells import UNCALCULATED, shown
@@ -115,6 +116,9 @@ class _Children:
         return self.source.read(size)
 
     def __iter__(self) -> Iterator[Any]:
+        # Entities can be declared only before the root, so the slow, wary parser reads that far.
+        next(defused.iterparse(self, ("start",)))
+        self.source.seek(0)
         events = iterparse(self, ("start", "end"))
         parent = next(element for _, element in events if element.tag == self.parent)
         for event, element in events:
@@ -126,6 +130,20 @@ class _Children:
                 self.held = 0
 
 
+def _text_of(string: Any) -> str:
+    return "".join([run.findtext(f"{NS}t", "") for run in (string, *string.findall(f"{NS}r"))])
+
+
+def _flatten_inline_strings(row: Any) -> None:
+    """openpyxl would build a tree of objects for each, at several times the cost of the rest."""
+    for cell in row:
+        if cell.get("t") == "inlineStr" and (string := cell.find(f"{NS}is")) is not None:
+            value = Element(f"{NS}v")
+            value.text = _text_of(string)
+            cell.insert(0, value)
+            cell.set("t", "str")
+
+
 class _Strings:
     """The workbook's shared strings, on disk."""
 
@@ -133,8 +151,7 @@ class _Strings:
         self.scratch, self.ends = scratch, array("Q", [0])
 
     def add(self, element: Any) -> None:
-        runs = (run.findtext(f"{NS}t", "") for run in (element, *element.findall(f"{NS}r")))
-        self.ends.append(self.ends[-1] + self.scratch.write("".join(runs).encode()))
+        self.ends.append(self.ends[-1] + self.scratch.write(_text_of(element).encode()))
 
     def __getitem__(self, index: int) -> str:
         self.scratch.seek(self.ends[index])
@@ -178,6 +195,7 @@ class _Book:
             )
             last = 0
             for element in _Children(source, "sheetData", "row"):
+                _flatten_inline_strings(element)
                 number, cells = parser.parse_row(element)
                 parser.row_dimensions.clear()
                 if not last < number <= LAST_ROW:
