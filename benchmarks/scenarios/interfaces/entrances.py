@@ -1,17 +1,25 @@
-"""The other ways in and out, each on a small and a large input."""
+"""The ways in for events, from the first request to the last arrival."""
 
+import base64
 import hmac
 import json
+import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from urllib.parse import urlencode, urlsplit
+
+from google.protobuf.message_factory import GetMessageClass
 
 from benchmarks.bench import Bench
-from benchmarks.compare import RATE
-from benchmarks.report import Figure, Row, Target
-from benchmarks.scenarios.providers import fakes
+from benchmarks.report import Row
+from benchmarks.scenarios.interfaces.timing import (
+    CONNECTIONS,
+    in_batches,
+    is_settled,
+    rate_row,
+    until,
+)
 from benchmarks.systems import Tidings
 from benchmarks.traffic import BATCH, Traffic, encode, event, port_of
 from benchmarks.wire import load
@@ -19,12 +27,9 @@ from benchmarks.wire.ledger import Ledger
 from benchmarks.wire.receivers import WebhookReceiver
 from tests.harness import TenantClient, wait_until
 from tests.harness.producer import Producer
-from tests.harness.rpc import RpcClient
-from tests.harness.servers import RabbitMQ
+from tests.harness.rpc import SERVICE, RpcClient
 
-SMALL, LARGE = 500, 5_000
-CONNECTIONS = 32
-PHONE = "+14155552671"
+LARGE_REQUESTS = 5
 
 # Puts these numbered events in, and answers when it began.
 Entrance = Callable[[TenantClient, range], float]
@@ -35,18 +40,6 @@ def to_receiver(tidings: Tidings, enter: Entrance, count: int) -> float:
         numbers = receiver.ledger.issue(count)
         started = enter(tidings.forward_to(receiver.url), numbers)
         return receiver.ledger.wait_for(numbers) - started
-
-
-def until(started: float, condition: Callable[[], object]) -> float:
-    wait_until(condition, 300, interval=0.05)
-    return time.monotonic() - started
-
-
-def in_batches(tenant: TenantClient, events: list[dict[str, object]]) -> float:
-    batches = (events[start : start + BATCH] for start in range(0, len(events), BATCH))
-    return load.post(
-        port_of(tenant), [encode(tenant, "events/batch", {"events": b}) for b in batches], 4
-    )
 
 
 def plain(batch: int, tenant: TenantClient, numbers: range) -> float:
@@ -76,14 +69,19 @@ def signed(tenant: TenantClient, numbers: range) -> float:
 
 
 def by_grpc(rpc: RpcClient, tenant: TenantClient, numbers: range) -> float:
-    def call(number: int) -> None:
-        rpc.call(
-            "SendEvent", tenant, type="order.shipped", data_json=json.dumps(event(number)["data"])
-        )
-
+    """Encoded beforehand, and as many at once, as over HTTP."""
+    message = GetMessageClass(rpc.methods["SendEvent"].input_type)
+    requests = [
+        message(
+            tenant=tenant.slug, type="order.shipped", data_json=json.dumps(event(n)["data"])
+        ).SerializeToString()
+        for n in numbers
+    ]
+    call = rpc.channel.unary_unary(f"/{SERVICE}/SendEvent")
+    metadata = [("authorization", f"Bearer {tenant.api_key}")]
     started = time.monotonic()
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(call, numbers))
+    with ThreadPoolExecutor(CONNECTIONS) as threads:
+        list(threads.map(partial(call, metadata=metadata, timeout=60), requests))
     return started
 
 
@@ -114,93 +112,58 @@ def digested(tidings: Tidings, count: int) -> float:
     started = in_batches(
         tenant, [event(n, to=[{"email": f"u{n // 10}@example.com"}]) for n in range(count)]
     )
-    waiting = ("events?status=received&limit=1", "deliveries?status=pending&limit=1")
-    return until(started, lambda: not any(tenant.get(path).json()["results"] for path in waiting))
+    return until(started, lambda: is_settled(tenant))
 
 
-def imported(tidings: Tidings, count: int) -> float:
-    from tests.notifications.uploads import steps
+def large_bodies(tidings: Tidings, kilobytes: int) -> float:
+    """A few webhook events, whose data comes to this much in all."""
 
-    tenant, file, wait = tidings.new_tenant(), steps.people(count), wait_until
-    started = time.monotonic()
-    upload = steps.settled(tenant, steps.post_file(tenant, file, topic="all").expect(202), wait)
-    steps.settled(tenant, steps.start(tenant, upload).expect(202), wait)
-    return until(started, lambda: tenant.get("topics/all").expect(200)["size"] == count)
+    def enter(tenant: TenantClient, numbers: range) -> float:
+        lines = [
+            {"sku": f"{n:08}", "note": "x" * 72} for n in range(kilobytes * 10 // len(numbers))
+        ]
+        events = [event(n) | {"data": {"number": n, "lines": lines}} for n in numbers]
+        return load.post(port_of(tenant), [encode(tenant, "events", each) for each in events], 2)
+
+    return to_receiver(tidings, enter, LARGE_REQUESTS)
 
 
-def receipts(tidings: Tidings, count: int) -> float:
-    from tests.fakes.vendors.twilio import TwilioSms, signature
+def attachments(tidings: Tidings, kilobytes: int) -> float:
+    """A few emails over SMTP, whose attachments come to this much in all."""
+    from tests.fakes.smtp import MailServer
 
-    with TwilioSms() as vendor:
-        tenant = tidings.connect("sms", "twilio", vendor.settings())
-        in_batches(tenant, [event(n, to=[{"phone": PHONE}]) for n in range(count)])
-        wait_until(lambda: vendor.accepted == count)
-        tidings.settle()
-    url = tenant.get("channel-configs/main").expect(200)["callback_url"]
+    content = base64.b64encode(os.urandom(kilobytes * 1000 // LARGE_REQUESTS)).decode()
+    send = {
+        "channel": "email",
+        "to": [{"email": "ada@example.com"}],
+        "content": {"subject": "Your report", "text": "It is attached."},
+        "attachments": [{"filename": "report.pdf", "content": content}],
+    }
+    with MailServer() as server:
+        tenant = tidings.connect("email", "smtp", server.settings())
+        started = load.post(port_of(tenant), [encode(tenant, "send", send)] * LARGE_REQUESTS, 2)
+        taken = until(started, lambda: is_settled(tenant))
+    assert len(tenant.list("deliveries?status=sent")) == LARGE_REQUESTS
+    return taken
 
-    def request(sent: dict[str, str]) -> bytes:
-        form = {"MessageSid": sent["sid"], "MessageStatus": "delivered"}
-        headers = {
-            "Content-Type": "application/x-www-form-urlencoded",
-            "X-Twilio-Signature": signature(url, form),
+
+def rows(bench: Bench, tidings: Tidings, producer: Producer) -> Iterator[Row]:
+    tidings.install.spawn("grpc")
+    with RpcClient(tidings.install) as rpc:
+        entrances: dict[str, Entrance] = {
+            "Events with an idempotency key and a new recipient": keyed,
+            "Signed ingest": signed,
+            "gRPC": partial(by_grpc, rpc),
+            "RabbitMQ": partial(by_broker, producer),
+            "Replay": replayed,
         }
-        return load.encode_body(
-            port_of(tenant), urlsplit(url).path, headers, urlencode(form).encode()
-        )
-
-    started = load.post(port_of(tenant), list(map(request, vendor.messages)), CONNECTIONS)
-    return until(
-        started, lambda: not tenant.get("deliveries?status=sent&limit=1").json()["results"]
-    )
+        for name, enter in entrances.items():
+            yield rate_row(bench, name, partial(to_receiver, tidings, enter))
+    yield rate_row(bench, "Events into digests", partial(digested, tidings))
+    for name, work in ("Large events, KB", large_bodies), ("Attachments, KB", attachments):
+        yield rate_row(bench, name, partial(work, tidings), 500, 20_000)
 
 
-def row(bench: Bench, name: str, seconds: Callable[[int], float]) -> Row:
-    sizes = bench.size(SMALL), bench.size(LARGE)
-    seconds(20)
-    taken = bench.in_turns(*(partial(seconds, size) for size in sizes))
-    small, large = ([size / each for each in runs] for size, runs in zip(sizes, taken, strict=True))
-    return Row(
-        name,
-        Figure(f"{sizes[1]:,}", large, RATE),
-        Target("at least", 0.8),
-        Figure(f"{sizes[0]:,}", small, RATE),
-    )
-
-
-def run(bench: Bench) -> Iterator[Row]:
-    if not bench.with_tidings:
-        return
-    with (
-        RabbitMQ() as rabbit,
-        Producer(rabbit) as producer,
-        Tidings(bench.postgres, producer.env) as tidings,
-    ):
-        # The tests' fakes and steps, imported above on first use, need Django set up.
-        fakes(tidings)
-        tidings.install.spawn("grpc")
-        with RpcClient(tidings.install) as rpc:
-            entrances: dict[str, Entrance] = {
-                "Events with an idempotency key and a new recipient": keyed,
-                "Signed ingest": signed,
-                "gRPC": partial(by_grpc, rpc),
-                "RabbitMQ": partial(by_broker, producer),
-                "Replay": replayed,
-            }
-            for name, enter in entrances.items():
-                yield row(bench, name, partial(to_receiver, tidings, enter))
-        for name, work in (
-            ("Events into digests", digested),
-            ("CSV import", imported),
-            ("Receipts", receipts),
-        ):
-            yield row(bench, name, partial(work, tidings))
-    system = Tidings(None)
-    began = time.monotonic()
-    with system as embedded:
-        yield Row(
-            "Embedded start, with a first command",
-            Figure("once", [time.monotonic() - began], "s"),
-            Target("under", 10),
-        )
-        for name, batch in ("Embedded, one event a request", 1), ("Embedded, batches", BATCH):
-            yield row(bench, name, partial(to_receiver, embedded, partial(plain, batch)))
+def embedded_rows(bench: Bench, embedded: Tidings) -> Iterator[Row]:
+    for name, batch in ("Embedded, one event a request", 1), ("Embedded, batches", BATCH):
+        yield rate_row(bench, name, partial(to_receiver, embedded, partial(plain, batch)))
