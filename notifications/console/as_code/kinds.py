@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -43,10 +44,15 @@ class Kind:
     def stored(self, tenant_id: int) -> QuerySet[Any]:
         return self.serializer.Meta.model.objects.filter(tenant=tenant_id)
 
+    @cached_property
+    def fields(self) -> Any:
+        """Kept, because building a serializer's fields is most of what an item costs."""
+        return self.serializer().fields
+
     def names(self) -> list[str]:
         return [
             name
-            for name, field in self.serializer().fields.items()
+            for name, field in self.fields.items()
             if not (field.read_only or field.write_only or name in self.without)
         ]
 
@@ -63,7 +69,7 @@ class Kind:
         """The state that an item asks for: what it leaves out goes back to its default."""
         if not before:
             return item
-        fields, blank = self.serializer().fields, self.serializer.Meta.model()
+        fields, blank = self.fields, self.serializer.Meta.model()
         defaults = {}
         for name in (name for name in self.names() if name not in item):
             if fields[name].required:
@@ -89,7 +95,7 @@ class Sources(Kind):
         return state | {"secret": secrets.reference("source", state["key"], "secret")}
 
     def wanted(self, item: Fields, before: Fields, notes: list[str]) -> Fields:
-        field = self.serializer().fields["secret"]
+        field = self.fields["secret"]
         try:
             given = secrets.resolve(item.get("secret"), field, is_stored=bool(before), notes=notes)
         except ValidationError as error:
