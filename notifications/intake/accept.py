@@ -26,7 +26,7 @@ from tenants.api.problems import Problem, too_large
 
 logger = logging.getLogger(__name__)
 OPTIONS = ("to", "exclude", "priority", "ttl", "category", "required")
-MESSAGE = ("content", "parameters", "reply_to", "cc", "bcc")
+MESSAGE = ("content", "parameters", "reply_to", "cc", "bcc", "upload")
 LONGEST_KEY = 255
 # A larger event is written alone, so that small ones do not wait for it.
 MOST_BYTES_TOGETHER = 64 * 1024

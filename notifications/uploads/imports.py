@@ -9,6 +9,7 @@ from notifications.models import Recipient, Upload
 from notifications.recipients import topics
 from notifications.recipients.people import inline_rows
 from notifications.sql import dialect
+from notifications.sql.people import recipients
 from notifications.uploads.entries import Entries, Entry
 from notifications.uploads.reading import Column, Unreadable
 from tenants import jsontext
@@ -36,7 +37,6 @@ class ImportCheck:
                 "An import needs a column called id. Add one, or name the column that "
                 "identifies people, such as email, in id_column."
             )
-        self.stored = Recipient.objects.filter(tenant_id=upload.tenant_id)
         self.own = {column.key for column in self.entries.sources.values()}
 
     def prepare(self, entries: list[Entry]) -> None:
@@ -45,6 +45,10 @@ class ImportCheck:
             AND {dialect.among("key", "keys")} AND upload_id = %(upload)s"""
         with dialect.working():
             self.seen = dict(dialect.run(sql, keys=keys, upload=self.upload.pk))
+        bare = {
+            (self.upload.tenant_id, e.person["id"]) for e in entries if e.person.keys() == {"id"}
+        }
+        self.stored = {row.key for row in recipients(bare)}
 
     def judge(self, entry: Entry) -> Any:
         key, header = entry.person.get("id"), self.entries.sources["id"].header
@@ -63,7 +67,7 @@ class ImportCheck:
         return (
             len(entry.person) == 1
             and (lacks_all or len(self.own) > 1)
-            and not self.stored.filter(key=entry.person["id"]).exists()
+            and entry.person["id"] not in self.stored
         )
 
 

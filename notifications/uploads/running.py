@@ -14,21 +14,21 @@ SWEEP = 10_000
 
 
 def step(upload_id: UUID) -> bool:
-    """False if it has nothing to do, or another worker has it in hand."""
+    """False if it has nothing to do now, or another worker has it in hand."""
     busy = Upload.objects.filter(pk=upload_id, turn_at__isnull=False)
     with dialect.working() as now:
         free = busy.exclude(status=UploadStatus.CHECKING).select_for_update(skip_locked=True)
         if not (upload := free.first()):
             return False
-        upload.turn_at = now
+        upload.turn_at, goes_on = now, True
         if upload.status == UploadStatus.RUNNING:
             _process(upload, now)
         elif upload.status == UploadStatus.CANCELLING:
-            _cancel(upload, now)
+            goes_on = _cancel(upload, now)
         else:
             _sweep(upload)
         upload.save()
-    return True
+    return goes_on
 
 
 def _process(upload: Upload, now: datetime) -> None:
@@ -39,13 +39,17 @@ def _process(upload: Upload, now: datetime) -> None:
         upload.status, upload.ended_at, upload.turn_at = UploadStatus.DONE, now, None
 
 
-def _cancel(upload: Upload, now: datetime) -> None:
-    # Oldest first, since those are the next to be sent.
-    if batch := upload.batches.order_by("pk").first():
-        upload.cancelled += sends.cancel(batch.event_ids)
-        batch.delete()
-    else:
+def _cancel(upload: Upload, now: datetime) -> bool:
+    """False if the turn found only messages that workers have in hand."""
+    if not (batch := upload.batches.order_by("pk").first()):
         upload.status, upload.ended_at = UploadStatus.CANCELLED, now
+        return True
+    stopped, in_hand = sends.cancel(batch.event_ids)
+    upload.cancelled += stopped
+    batch.delete()
+    if in_hand:
+        upload.batches.create(event_ids=in_hand)
+    return len(in_hand) < len(batch.event_ids)
 
 
 def _sweep(upload: Upload) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.utils import timezone
@@ -17,11 +18,11 @@ from notifications.content.render import content_of
 from notifications.delivery import control
 from notifications.intake.accept import accept, event_row
 from notifications.intake.serializers import SendSerializer, reader
-from notifications.models import Delivery, Event, Upload
+from notifications.models import Delivery, Upload
 from notifications.recipients.people import ADDRESS_FIELDS, Directory, Person
 from notifications.routing.steps import check_references
 from notifications.sql import events
-from notifications.states import Entrance, EventStatus
+from notifications.states import Entrance, Status
 from notifications.uploads.entries import Entries, Entry
 from notifications.uploads.reading import Column, Unreadable
 from notifications.whatsapp.parameters import values_for
@@ -122,14 +123,21 @@ class SendCheck:
 
 
 def queue(upload: Upload, values: list[dict[str, Any]], now: datetime) -> None:
-    send = send_of(upload.options)
+    send = send_of(upload.options) | {"upload": str(upload.pk)}
     ids = accept(upload.tenant_id, Entrance.SEND, lambda: [send | value for value in values])
     upload.batches.create(event_ids=ids)
 
 
-def cancel(event_ids: list[str]) -> int:
-    """Stop what has not started of these events; answer how many messages that was."""
-    # The update waits for a router that has an event in hand, so its delivery is seen below.
-    unrouted = Event.objects.filter(pk__in=event_ids, status=EventStatus.RECEIVED)
-    stopped = unrouted.update(status=EventStatus.CANCELLED, reason="cancelled")
-    return stopped + control.cancel(Delivery.objects.filter(event_id__in=event_ids)).cancelled
+def cancel(event_ids: list[str]) -> tuple[int, list[UUID]]:
+    """Stop what has not started of these events.
+
+    Answers how many messages that was, and the events to ask about again: a message that a worker
+    has in hand may yet be put back unsent.
+    """
+    stopped = control.cancel_unrouted(event_ids)
+    deliveries = Delivery.objects.filter(event_id__in=event_ids)
+    stopped += control.cancel(deliveries).cancelled
+    marked = list(deliveries.filter(cancelling=True).values_list("event", "status"))
+    in_hand = {event for event, status in marked if status == Status.SENDING}
+    stopped += sum(status == Status.CANCELLED and e not in in_hand for e, status in marked)
+    return stopped, sorted(in_hand)

@@ -148,6 +148,12 @@ def test_xlsx_values_read_as_the_sheet_shows_them():
     assert entry.data == {name: text for name, (_, text) in cells.items()}
 
 
+def test_a_sheet_that_declares_entities_is_refused():
+    declared = b'<!DOCTYPE worksheet [<!ENTITY a "ada">]><worksheet'
+    with pytest.raises(Unreadable, match="damaged"):
+        read(repacked(workbook(*ROWS), SHEET, b"<worksheet", declared))
+
+
 def test_a_formula_gives_its_saved_result_or_says_that_it_has_none():
     content = workbook(["id", "total"], ["a", "=1+2"], ["b", "#N/A"])
     unsaved, broken = read(content)

@@ -1,6 +1,6 @@
 import pytest
 
-from notifications.models import Event, Recipient, Subscription, UploadPiece, UploadRow
+from notifications.models import Delivery, Event, Recipient, Subscription, UploadPiece, UploadRow
 from notifications.routing.router import Router
 from notifications.states import Priority
 from notifications.uploads import checking, control, running
@@ -163,6 +163,19 @@ def test_workers_finish_the_cancel_of_a_send_that_was_all_queued(sender, monkeyp
     assert sender.post(f"uploads/{upload['id']}/cancel").expect(200)["status"] == "cancelling"
     assert steps.settled(sender, upload)["cancelled"] == 3
     assert {delivery["status"] for delivery in sender.deliveries()} == {"cancelled"}
+
+
+def test_a_cancel_waits_for_and_counts_a_message_that_a_worker_has_in_hand(sender):
+    upload = run(sender, people(3), **INVOICE | {"template": "hello"}, send_at="2999-01-01T00:00Z")
+    work()
+    in_hand = Delivery.objects.filter(pk=sender.deliveries()[0]["id"])
+    in_hand.update(status="sending")
+
+    waiting = sender.post(f"uploads/{upload['id']}/cancel").expect(200)
+    assert (waiting["status"], waiting["cancelled"]) == ("cancelling", 2)
+
+    in_hand.filter(cancelling=True).update(status="cancelled")
+    assert steps.settled(sender, upload)["cancelled"] == 3
 
 
 def test_two_workers_that_both_have_the_file_open_check_each_row_once(
