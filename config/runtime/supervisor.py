@@ -7,9 +7,10 @@ import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from multiprocessing.process import BaseProcess
+from socket import socket
 
 from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
 from django.db import connections
@@ -35,23 +36,40 @@ def add_processes_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def supervise(make_service: Callable[[int], process.Service], count: int) -> None:
-    """`make_service` is given each child's number."""
+def supervise(
+    make_service: Callable[[int], process.Service], count: int, sockets: Sequence[socket] = ()
+) -> None:
+    """`make_service` is given each child's number, which is also that of its socket.
+
+    A socket listens while any process has it open. So that a stopping install refuses connections,
+    and does not leave them waiting, only its child and the running supervisor keep it.
+    """
+
+    def start(index: int) -> process.Service:
+        _close(each for number, each in enumerate(sockets) if number != index)
+        return make_service(index)
+
     signals = process.catch_stop_signals()
     # Children share what is loaded by now, but must not share a connection.
     connections.close_all()
     gc.freeze()
-    children = [_fork(partial(make_service, index)) for index in range(count)]
+    children = [_fork(partial(start, index)) for index in range(count)]
     while not signals:
         for index, child in enumerate(children):
             if not child.is_alive():
                 logger.error("Process %s ended with %s; replacing it", child.pid, child.exitcode)
-                children[index] = _fork(partial(make_service, index))
+                children[index] = _fork(partial(start, index))
         time.sleep(WATCH_SECONDS)
+    _close(sockets)
     for child in children:
         child.terminate()
     for child in children:
         child.join()
+
+
+def _close(sockets: Iterable[socket]) -> None:
+    for each in sockets:
+        each.close()
 
 
 def _fork(make_service: Callable[[], process.Service]) -> BaseProcess:

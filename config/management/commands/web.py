@@ -20,4 +20,4 @@ class Command(BaseCommand):
         schema.wait_until_migrated()
         listeners = web.listen_together(host, port, processes)
         self.stdout.write(f"Serving on {host}:{port} with {processes} process(es)")
-        supervisor.supervise(lambda index: web.WebServer(listeners[index]), processes)
+        supervisor.supervise(lambda index: web.WebServer(listeners[index]), processes, listeners)
