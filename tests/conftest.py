@@ -22,6 +22,8 @@ MARKERS = (
 
 
 def pytest_addoption(parser):
+    parser.addoption("--fuzz", type=int, default=1, help="Try this many times as much bad input.")
+    parser.addoption("--fuzz-seed", type=int, default=0, help="Try other bad input.")
     parser.addoption(
         "--production",
         action="store_true",

@@ -102,6 +102,7 @@ def refuse_member_id(key: str) -> None:
         raise serializers.ValidationError(f"Ids that begin with {MEMBER_PREFIX} are for members.")
 
 
+@extend_schema_field({"type": "string", "pattern": "^[0-9]{1,2}:[0-9]{2}$", "example": "22:00"})
 class ClockField(serializers.TimeField):
     def to_internal_value(self, value: Any) -> Any:
         return super().to_internal_value(value).strftime("%H:%M")

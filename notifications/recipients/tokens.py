@@ -35,7 +35,7 @@ class RecipientTokenSerializer(serializers.Serializer[Any]):
 class TokenView(TenantView):
     needs = {"create": Right.SEND | Right.EDIT}
 
-    @extend_schema(request=None, responses=RecipientTokenSerializer)
+    @extend_schema(request=None, responses={200: RecipientTokenSerializer})
     def create(self, request: Request, slug: str, id: str) -> Response:
         """Make a short-lived token for this recipient's inbox, devices and preferences."""
         self.read(Strict)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
+from django.core.exceptions import SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse
 from rest_framework import exceptions
@@ -69,6 +70,9 @@ def handle(error: Exception, context: Any) -> HttpResponse | None:
         return document(400, "invalid", describe(error), errors=errors)
     if isinstance(error, Http404):
         error = exceptions.NotFound()
+    # Django's own refusals, such as of a form with too many fields.
+    if isinstance(error, SuspiciousOperation):
+        error = Problem(400, "invalid", f"The request cannot be read. {error}")
     if isinstance(error, OperationalError | InterfaceError):
         logger.error("The database is unavailable: %s", error)
         response = document(503, "unavailable", "The database is unavailable. Try again.")

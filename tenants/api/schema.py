@@ -40,6 +40,27 @@ class Schema(AutoSchema):
             }
         return operation
 
+    def _get_request_body(self, direction: str = "request") -> Any:
+        """The library gives a DELETE none, but one that is an action of its own reads a body."""
+        method = self.method
+        if method == "DELETE" and getattr(self.view, "action", None) != "destroy":
+            self.method = "POST"
+        try:
+            return super()._get_request_body(direction)
+        finally:
+            self.method = method
+
+    def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kwargs: Any) -> Any:
+        schema = super()._map_serializer_field(field, direction, *args, **kwargs)
+        if not isinstance(field, serializers.CharField):
+            return schema
+        if schema.get("format") == "email":
+            # A domain may be in any script.
+            schema["format"] = "idn-email"
+        if field.allow_blank and (form := schema.keys() & {"format", "pattern"}):
+            schema["anyOf"] = [{name: schema.pop(name) for name in sorted(form)}, {"maxLength": 0}]
+        return schema
+
     def get_override_parameters(self) -> list[Any]:
         selection = getattr(self.view, "selection", None)
         is_list = getattr(self.view, "action", None) == "list"

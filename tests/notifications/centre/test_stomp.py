@@ -76,3 +76,14 @@ def test_frames_are_read_as_the_specification_says(data, expected):
 def test_a_bad_frame_is_refused_with_its_cause(data, why):
     with pytest.raises(StompError, match=why):
         list(read(data))
+
+
+@quick
+@given(st.integers(-3, 3), st.booleans(), st.lists(st.integers(0, 2 * MOST_FRAME_BYTES)))
+def test_the_limit_is_on_each_frame_however_the_stream_is_split(over, in_head, at):
+    filler = b"a" * (MOST_FRAME_BYTES + over - len(b"SEND\na:\n\n\0"))
+    frame = b"SEND\na:%s\n\n%s\0" % ((filler, b"") if in_head else (b"", filler))
+
+    found, verdict = outcome(frame + b"\n" + frame, at)
+
+    assert (len(found), verdict) == ((0, "refused") if over > 0 else (2, "taken"))
