@@ -1,6 +1,7 @@
 """The commands in the manual that the suite cannot run, why, and what is checked instead."""
 
 import json
+import re
 import shlex
 import sys
 from unittest import mock
@@ -9,16 +10,19 @@ import yaml
 from django.core.management import get_commands
 
 from benchmarks.__main__ import parse_arguments
+from tests.chaos.__main__ import parse_plans
 from tests.harness.environment import ROOT
 from tests.harness.rpc import SERVICE, RpcClient
+
+PARSERS = {"benchmarks": parse_arguments, "tests.chaos": parse_plans}
 
 
 def make_would_run_it(reader, words):
     printed = reader.terminal.run(shlex.join([*words, "--dry-run"]))
     for line in printed.splitlines():
-        if " -m benchmarks" in line:
-            with mock.patch.object(sys, "argv", shlex.split(line)[2:]):
-                parse_arguments()
+        if module := re.search(r"-m (benchmarks|tests.chaos)\b.*", line):
+            with mock.patch.object(sys, "argv", shlex.split(module[0])[1:]):
+                PARSERS[module[1]]()
 
 
 def its_tests_exist(reader, words):
