@@ -206,7 +206,8 @@ def test_the_rules_match_and_gather(reader):
     to = [{"id": "u1", "email": "ada@example.com"}]
     events = [{"type": "comment.added", "data": {"post": post}, "to": to} for post in (1, 1, 2)]
     tenant.post("events/batch", {"events": events}).expect(202)
-    digests = wait_until(lambda: tenant.list("deliveries"))
+    wait_until(lambda: {event["status"] for event in tenant.list("events")} == {"routed"})
+    digests = tenant.list("deliveries")
     assert [digest["reason"] for digest in digests] == ["digesting"] * 2
 
 
@@ -245,7 +246,9 @@ def test_a_whatsapp_template_is_approved_and_sent(reader):
         wait_until_sent(reader.tenant, 1)
         add_config(reader.tenant, "whatsapp", "t2", t2.settings(), key="t2")
         reader.finish()
-        assert '"QK4"' in json.dumps(meta.messages)
+        # Or the shared install would go on asking a fake that has gone.
+        reader.tenant.request("DELETE", "channel-configs/whatsapp").expect(204)
+    assert '"QK4"' in json.dumps(meta.messages)
 
 
 @follows("docs/configuration-as-code.md")

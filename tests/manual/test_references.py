@@ -143,19 +143,21 @@ def test_every_variable_is_in_the_code():
     assert not unknown(r"\bTIDINGS_\w+|^[A-Z]+(_[A-Z]+)+$", lambda match: match[0] in words)
 
 
+def defined_in(file):
+    return {getattr(node, "name", "") for node in ast.walk(ast.parse(file.read_text()))}
+
+
 def test_every_file_and_test_exists():
     def exists(match):
+        if match[0].isidentifier():
+            return f"def {match[0]}(" in source()
         path, *names = match[0].rstrip("/").split("::")
         found = [file for name, file in files().items() if fnmatch(f"/{name}", f"*/{path}")]
-        return any(set(names) <= defined_in(file) if names else True for file in found)
+        return any(not names or set(names) <= defined_in(file) for file in found)
 
-    def defined_in(file):
-        return {getattr(node, "name", "") for node in ast.walk(ast.parse(file.read_text()))}
-
-    ours = rf"^(?:{'|'.join(FOLDERS)})/[\w/.*-]*(?:::\w+)*$"
-    assert not unknown(rf"{ours}|^[\w/*-]+\.(?:py|po|proto|json)(?:::\w+)*$", exists)
-    assert [each for each in re.findall(r"`(test_\w+)`", PAGES["docs/guarantees.md"].text)
-            if f"def {each}(" not in source()] == []  # fmt: skip
+    path = rf"(?:{'|'.join(FOLDERS)})/[\w/.*-]*|[\w/*-]+\.(?:py|po|proto|json)"
+    test_name = r"test(?:_[a-z0-9]+){2,}"
+    assert not unknown(rf"^(?:(?:{path})(?:::\w+)*|{test_name})(?=\[|$)", exists)
 
 
 def test_the_stated_defaults_are_the_settings():
