@@ -211,7 +211,9 @@ class Plan:
         address: str,
     ) -> NewDelivery:
         event, options = self.occasion.row, self.occasion.options
-        due_at = (event.send_at or event.created_at) + timedelta(seconds=step.get("delay", 0))
+        due_at = event.send_at or event.created_at
+        if "delay" in step:
+            due_at += timedelta(seconds=step["delay"])
         ttl = options.get("ttl", rule.ttl)
         # The clock that stamped the event may run ahead of the database's.
         is_timed = event.send_at or "delay" in step

@@ -16,6 +16,7 @@ import msgspec
 from django.db import connection, transaction
 from django.db.models import Model
 
+from notifications.sql import batches
 from tenants.database import execute
 
 R = TypeVar("R", bound=msgspec.Struct)
@@ -137,12 +138,14 @@ def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "
     """Insert the rows in their order; answer how many were written."""
     if not rows:
         return 0
-    table, names = model._meta.db_table, columns(type(rows[0]))
-    if POSTGRES:
-        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
-    else:
-        source = f"VALUES ({', '.join(['%s'] * len(rows[0].__struct_fields__))})"
-    return _write(f"INSERT INTO {table} AS old ({names}) {source} {conflict}", rows, prepare=True)
+    # SQLite needs the WHERE to tell ON CONFLICT from a join's ON.
+    return _write(
+        f"INSERT INTO {model._meta.db_table} AS old ({columns(type(rows[0]))})",
+        f"WHERE true {conflict}",
+        model,
+        rows,
+        prepare=True,
+    )
 
 
 def update(
@@ -151,25 +154,31 @@ def update(
     """Update each row, found by its first field. `also` holds further assignments."""
     if not rows:
         return
-    table = model._meta.db_table
     key, *names = rows[0].__struct_fields__
     changes = ", ".join([*(f'"{name}" = new."{name}"' for name in names), *filter(None, [also])])
-    if POSTGRES:
-        source = f"json_populate_recordset(NULL::{table}, %s)"
-    else:
-        source = "(SELECT " + ", ".join(f'%s AS "{name}"' for name in (key, *names)) + ")"
     _write(
-        f"UPDATE {table} AS old SET {changes} FROM {source} AS new WHERE old.{key} = new.{key}",
+        f"UPDATE {model._meta.db_table} AS old SET {changes} FROM (",
+        f") AS new WHERE old.{key} = new.{key}",
+        model,
         rows,
-        prepare,
+        prepare=prepare,
     )
 
 
-def _write(sql: str, rows: Sequence[msgspec.Struct], prepare: bool = False) -> int:
+def _write(
+    before: str, after: str, model: type[Model], rows: Sequence[msgspec.Struct], *, prepare: bool
+) -> int:
+    """Run a statement that has a SELECT of the rows between its two halves."""
     if POSTGRES:
-        return execute(sql, [msgspec.json.encode(rows).decode()], prepare=prepare)[1]
+        select, params = batches.select(model, rows)
+        prepare = prepare and len(rows) < batches.MANY
+        return execute(f"{before} {select} {after}", params, prepare=prepare)[1]
+    values = ", ".join(f'%s AS "{name}"' for name in rows[0].__struct_fields__)
     with connection.cursor() as cursor:
-        cursor.executemany(sql, [list(map(_to_sqlite, msgspec.structs.astuple(r))) for r in rows])
+        cursor.executemany(
+            f"{before} SELECT {values} {after}",
+            [list(map(_to_sqlite, msgspec.structs.astuple(row))) for row in rows],
+        )
         written: int = cursor.rowcount
     return written
 
