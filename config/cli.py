@@ -2,13 +2,14 @@
 
 import os
 import sys
+import tempfile
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
-from config import environment
+from config import environment, versions
 from config.backups import folder
 from config.runtime import schema
 
@@ -19,6 +20,18 @@ APPS_WITH_DATA_COMMANDS = ("tenants", "channels_app", "notifications", "django.c
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in ("version", "--version"):
+        print(f"Tidings {versions.release()}")
+    elif command in ("help", "--help", "-h"):
+        # Listing the commands loads the settings, which make an embedded data directory.
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["TIDINGS_DATA_DIR"] = scratch
+            _run(command)
+    else:
+        _run(command)
+
+
+def _run(command: str) -> None:
     try:
         # Before the settings load, which would make an embedded data directory.
         if command in PROCFILE_COMMANDS:

@@ -1,9 +1,19 @@
-"""Whether the database's schema is the one that this code was written for."""
+"""Which release this is, and whether the database's schema is the one it was written for."""
 
 import sys
+import tomllib
+from importlib import metadata
+from pathlib import Path
 
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
+
+
+def release() -> str:
+    checkout = Path(__file__).resolve().parents[1]
+    if (checkout / "manage.py").exists():
+        return str(tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["version"])
+    return metadata.version("tidings")
 
 
 def is_behind(database: BaseDatabaseWrapper) -> bool:

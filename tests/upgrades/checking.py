@@ -54,8 +54,9 @@ def _answers_as_before(install, notes):
             each.get("reasons", []).sort(key=str)  # Equal counts come in any order.
         assert _narrowed(now, answer) == answer, path
 
-    # The old session, and the tables that only the admin shows.
-    console = Console(install, notes["cookies"])
+    # Some tables show only in the admin.
+    console, login = Console(install), notes["logins"][0]
+    console.submit("/admin/login/", username=login["email"], password=login["password"])
     for model in admin.site._registry:
         page = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
         assert console.open(page).status == 200, page

@@ -90,7 +90,7 @@ class Filling:
         answers = {path: read(self.operator, path) for path in self.paths()}
         self.install.kill()
         self.vendors.hooks.answer = Answer()
-        return self.notes | {"answers": answers, "cookies": self.console.cookies}
+        return self.notes | {"answers": answers}
 
     def set_up(self, process):
         password = re.search(r"Password: +(\S+)", process.log())[1]

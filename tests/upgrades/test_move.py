@@ -31,9 +31,7 @@ def source():
         print(embedded.logs()[-20_000:])
 
 
-def comparable(table, row):
-    if table == "notifications_searchnote":
-        row = row | {"ids": [UUID(each) for each in row["ids"].split()]}
+def comparable(row):
     in_utc = {name: v.astimezone(UTC) for name, v in row.items() if isinstance(v, datetime)}
     return json.dumps(row | in_utc, sort_keys=True, default=repr)
 
@@ -53,8 +51,10 @@ def assert_same_rows(source, target):
                 }
                 for row in was
             ]
-            found = Counter(comparable(table, row) for row in moved)
-            assert found == Counter(comparable(table, row) for row in expected), table
+            for note in expected if table == "notifications_searchnote" else ():
+                note["ids"] = " ".join(str(UUID(each)) for each in note["ids"].split())
+            found = Counter(map(comparable, moved))
+            assert found == Counter(map(comparable, expected)), table
 
 
 def assert_no_id_comes_again(source, target):

@@ -1,20 +1,24 @@
 """Every kind of process refuses keys or a schema that do not fit its database."""
 
+import re
+
 import pytest
 from cryptography.fernet import Fernet
 
 from config.cli import PROCFILE_COMMANDS
-from tests.harness import free_port
+from tests.harness import Install, free_port
 from tests.harness.install import MANAGE
 from tests.upgrades import stored
 
 
 def assert_all_refuse(install, why):
-    commands = [["up", "--port", str(free_port())], ["create_tenant", "late"]]
+    commands = [["create_tenant", "late"]]
     install.env["PYTHONUNBUFFERED"] = "1"  # So that the log is in order.
     if install.postgres:
         install.env["TIDINGS_INTAKE_URL"] = f"amqp://127.0.0.1:{free_port()}"
         commands += [[name] for name in PROCFILE_COMMANDS]
+    else:
+        commands.append(["up", "--port", str(install.port)])
     for process in [install.run([*MANAGE, *command], command[0]) for command in commands]:
         assert process.popen.wait(90) == 1, process.name
         assert "Traceback" not in process.log()
@@ -48,3 +52,10 @@ def test_new_code_says_that_it_needs_release_and_starts_once_that_has_run(new_in
 
     install.manage("release", check=True)
     install.wait_until_ready(web)
+
+
+def test_asking_for_the_version_or_for_help_makes_no_data_folder():
+    with Install(migrated=False) as install:
+        assert re.fullmatch(r"Tidings \d+\.\d+\S*\n", install.manage("--version").stdout)
+        assert "move_to_postgres" in install.manage("help").stdout
+        assert not install.data_dir.exists()

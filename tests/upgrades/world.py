@@ -57,8 +57,8 @@ def read(client, path):
 
 
 class Console:
-    def __init__(self, install, cookies=None):
-        self.client, self.cookies = install.client, dict(cookies or {})
+    def __init__(self, install):
+        self.client, self.cookies = install.client, {}
 
     def open(self, path, form=None):
         headers = {
