@@ -25,7 +25,6 @@ def parse_arguments() -> argparse.Namespace:
     add("--runs", type=int, default=3, help="default: 3")
     add("--scale", type=float, default=1, help="multiplies every workload")
     add("--only", choices=["tidings", "peer"], help="measure one side")
-    add("--full", action="store_true", help="give the baseline its whole backlog (minutes a run)")
     add("--provider", action="append", default=[], help="time only this provider; repeatable")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     options = parser.parse_args()
@@ -57,9 +56,7 @@ def main() -> None:
     # So that a stopped run still removes its servers and their data.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Postgres(fsync=True) as postgres:
-        bench = Bench(
-            postgres, options.runs, options.scale, options.only, options.full, options.provider
-        )
+        bench = Bench(postgres, options.runs, options.scale, options.only, options.provider)
         about = machine.describe(postgres)
         about["method"] = f"median (range) of {bench.runs} run(s) at scale {bench.scale:g}"
         for name, value in about.items():

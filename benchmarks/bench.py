@@ -12,7 +12,6 @@ class Bench:
     runs: int
     scale: float
     only: str | None
-    full: bool
     providers: Sequence[str]
 
     @property

@@ -18,11 +18,15 @@ NORMAL = 10_000
 
 @contextmanager
 def webhooks(
-    system: System, batch: int = BATCH, latency: float = 0, tenants: int = 1
+    system: System, batch: int = BATCH, latency: float = 0, tenants: int = 1, apart: bool = False
 ) -> Iterator[Traffic]:
-    """Warmed-up traffic from new tenants of a running system to a new receiver."""
+    """Warmed-up traffic from new tenants of a running system to a new receiver.
+
+    With `apart`, each tenant sends to a host of its own.
+    """
     with WebhookReceiver(latency) as receiver:
-        senders = [system.forward_to(receiver.url) for _ in range(tenants)]
+        urls = [receiver.another_url() if apart else receiver.url for _ in range(tenants)]
+        senders = [system.forward_to(url) for url in urls]
         yield Traffic(senders, receiver.ledger, batch, system.catch_up).warm_up()
         system.settle()
 

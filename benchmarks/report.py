@@ -34,11 +34,11 @@ class Target:
 
 @dataclass(frozen=True)
 class Row:
-    """The target is for the figure's median, divided by that of `against` if there is one."""
+    """Any target is for the figure's median, divided by that of `against` if there is one."""
 
     name: str
     figure: Figure
-    target: Target
+    target: Target | None
     against: Figure | None = None
     details: tuple[Figure, ...] = ()
     note: str = ""
@@ -51,7 +51,7 @@ class Row:
 
     @property
     def met(self) -> bool | None:
-        if self.value is None:
+        if self.value is None or self.target is None:
             return None
         return bool(COMPARISONS[self.target.comparison](self.value, self.target.limit))
 
@@ -59,9 +59,10 @@ class Row:
         unit = "×" if self.against else f" {self.figure.unit}"
         value = "not compared" if self.value is None else number(self.value) + unit
         verdict = {True: "met", False: "MISSED", None: "-"}[self.met]
-        target = f"{self.target.comparison} {number(self.target.limit)}{unit}"
+        goal = self.target
+        target = f"; target {goal.comparison} {number(goal.limit)}{unit}" if goal else ""
         figures = [f for f in (self.figure, self.against, *self.details) if f and f.samples]
-        lines = [f"  {verdict:7}{self.name}: {value}; target {target}", *figures, self.note]
+        lines = [f"  {verdict:7}{self.name}: {value}{target}", *figures, self.note]
         return f"\n{'':11}".join(str(line) for line in lines if line)
 
 

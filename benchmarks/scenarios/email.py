@@ -1,7 +1,7 @@
 """Templated text and HTML email over SMTP, beside django-post_office."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 
@@ -37,6 +37,16 @@ def through_tidings(system: Tidings, tenant: TenantClient, ledger: Ledger, count
     return rate
 
 
+def mailing(system: Tidings, receiver: MailReceiver) -> Callable[[int], float]:
+    """A function that sends so many emails from a new, warmed-up tenant, and returns the rate."""
+    server = {"host": HOST, "port": receiver.port, "security": "none"}
+    settings = server | {"from_email": mailshot.SENDER}
+    tenant = system.connect("email", "smtp", settings, mailshot.TEMPLATE)
+    send = partial(through_tidings, system, tenant, receiver.ledger)
+    send(WARM_UP)
+    return send
+
+
 def through_post_office(database_url: str, receiver: MailReceiver, count: int) -> float:
     warm_up, numbers = receiver.ledger.issue(WARM_UP), receiver.ledger.issue(count)
     arguments = map(str, (receiver.port, warm_up.start, WARM_UP, count))
@@ -50,14 +60,9 @@ def run(bench: Bench) -> Iterator[Row]:
     ours = theirs = None
     with MailReceiver() as receiver, ExitStack() as stack:
         if bench.with_tidings:
-            server = {"host": HOST, "port": receiver.port, "security": "none"}
             system = stack.enter_context(Tidings(bench.postgres))
             stack.callback(system.settle)
-            tenant = system.connect(
-                "email", "smtp", server | {"from_email": mailshot.SENDER}, mailshot.TEMPLATE
-            )
-            through_tidings(system, tenant, receiver.ledger, WARM_UP)
-            ours = partial(through_tidings, system, tenant, receiver.ledger, count)
+            ours = partial(mailing(system, receiver), count)
         if bench.with_peer:
             theirs = partial(through_post_office, bench.postgres.create_database(), receiver, count)
         tidings, post_office = bench.in_turns(ours, theirs)

@@ -12,8 +12,6 @@ from benchmarks.systems import Baseline, Tidings
 from benchmarks.traffic import Traffic
 
 BACKLOG = 50_000
-# The baseline takes minutes over the whole backlog, so that needs --full.
-SHORT_BACKLOG = 5_000
 PROBES, GAP = 200, 0.02
 TOP_UPS = 20
 
@@ -58,18 +56,13 @@ def of_baseline(bench: Bench, backlog: int) -> list[float]:
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    ours, theirs = bench.size(BACKLOG), bench.size(BACKLOG if bench.full else SHORT_BACKLOG)
-    quiet, urgent = of_tidings(bench, ours)
-    baseline = Figure(f"baseline behind {theirs:,}", of_baseline(bench, theirs), "ms")
+    backlog = bench.size(BACKLOG)
+    quiet, urgent = of_tidings(bench, backlog)
+    baseline = Figure(f"baseline behind {backlog:,}", of_baseline(bench, backlog), "ms")
     note = (
         f"Up to {PROBES} events {GAP} s apart, while over half of the backlog waits."
         " The baseline has one queue, so one figure serves for both rows."
     )
-    if not bench.full:
-        note += (
-            " ITS BACKLOG IS A TENTH of Tidings', and nothing is extrapolated:"
-            " if this is missed, decide it with --full."
-        )
     for name, samples in ("A quiet tenant's p99", quiet), ("Urgent behind own bulk, p99", urgent):
-        figure = Figure(f"Tidings behind {ours:,}", samples, "ms")
+        figure = Figure(f"Tidings behind {backlog:,}", samples, "ms")
         yield Row(name, figure, Target("at most", 1 / 50), baseline, note=note)

@@ -19,15 +19,19 @@ LINGER_SECONDS = 0.3
 class Receiver:
     def __init__(self) -> None:
         self.ledger = Ledger()
+        self.servers: list[asyncio.Server] = []
         self.connections: list[Any] = []
 
     def protocol(self) -> asyncio.Protocol:
         raise NotImplementedError
 
     def __enter__(self) -> Self:
-        self.server = run(loop().create_server(self._accept, HOST, 0, backlog=4096))
-        self.port: int = self.server.sockets[0].getsockname()[1]
+        self.port = self.listen()
         return self
+
+    def listen(self) -> int:
+        self.servers.append(run(loop().create_server(self._accept, HOST, 0, backlog=4096)))
+        return int(self.servers[-1].sockets[0].getsockname()[1])
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         time.sleep(LINGER_SECONDS)
@@ -40,7 +44,8 @@ class Receiver:
         return protocol
 
     async def _close(self) -> None:
-        self.server.close()
+        for server in self.servers:
+            server.close()
         await asyncio.sleep(0)
         for connection in self.connections:
             connection.transport.abort()
@@ -52,6 +57,10 @@ class WebhookReceiver(Receiver):
     def __init__(self, latency: float | None = 0) -> None:
         super().__init__()
         self.latency = latency
+
+    def another_url(self) -> str:
+        """At a port of its own, which a sender takes for another host."""
+        return f"http://{HOST}:{self.listen()}/hook"
 
     @property
     def url(self) -> str:

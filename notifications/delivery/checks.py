@@ -13,7 +13,8 @@ from notifications.models import DigestEntry, Tally
 from notifications.recipients import preferences
 from notifications.routing.digests import MOST_EVENTS, USUAL_EVENTS
 from notifications.sql import dialect, events, timing
-from notifications.states import Status
+from notifications.states import Entrance, Status
+from notifications.uploads import halting
 from tenants import jsontext
 
 EXPIRED = "Its ttl passed before it could be sent. "
@@ -45,6 +46,9 @@ def _overtaken(job: Job, batch: Batch) -> Stop | None:
         return Stop(Status.FAILED, "expired", (EXPIRED + row.detail).strip())
     if job.occasion.row.erased and "digest" not in job.step:
         return Stop(Status.FAILED, "erased", "The event's data has been erased.")
+    upload = job.occasion.row.entrance == Entrance.SEND and job.occasion.message.get("upload")
+    if upload and halting.is_halted(upload, batch.now):
+        return Stop(Status.PENDING, "", "", halting.WAIT_SECONDS)
     return None
 
 

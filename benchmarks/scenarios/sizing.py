@@ -1,0 +1,55 @@
+"""What one message costs in CPU and disk, search index included."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from benchmarks.bench import Bench
+from benchmarks.compare import RATE, webhooks
+from benchmarks.machine import cpu_seconds
+from benchmarks.report import Figure, Row
+from benchmarks.scenarios.email import mailing
+from benchmarks.systems import Tidings
+from benchmarks.wire.receivers import MailReceiver
+
+ON_DISK = """SELECT pg_database_size(current_database()),
+    pg_wal_lsn_diff(pg_current_wal_lsn(), '0/0')"""
+
+
+def used(tidings: Tidings) -> dict[tuple[str, str], float]:
+    [(stored, logged)] = tidings.sql(ON_DISK)
+    return {
+        ("web", "µs"): cpu_seconds(tidings.processes("web")) * 1e6,
+        ("worker", "µs"): cpu_seconds(tidings.processes("worker")) * 1e6,
+        ("PostgreSQL and Redis", "µs"): cpu_seconds(tidings.server_processes()) * 1e6,
+        ("tables and indexes", "bytes"): float(stored),
+        ("write-ahead log", "bytes"): float(logged),
+    }
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    if not bench.with_tidings:
+        return
+    for name, batch, count in ("Webhook", 1, 4_000), ("Webhook", 500, 20_000), ("Email", 0, 10_000):
+        count = bench.size(count)
+        rates: list[float] = []
+        costs = defaultdict(list)
+        with ExitStack() as stack:
+            tidings = stack.enter_context(Tidings(bench.postgres))
+            if batch:
+                send = stack.enter_context(webhooks(tidings, batch)).rate
+            else:
+                send = mailing(tidings, stack.enter_context(MailReceiver()))
+            for _ in range(bench.runs):
+                before, began = used(tidings), time.monotonic()
+                send(count)
+                rates.append(count / (time.monotonic() - began))
+                for kind, amount in used(tidings).items():
+                    costs[kind].append((amount - before[kind]) / count)
+        yield Row(
+            f"{name}, {batch or 1_000:,} a request, until all can be searched",
+            Figure(f"{count:,} messages", rates, RATE),
+            None,
+            details=tuple(Figure(what, each, unit) for (what, unit), each in costs.items()),
+        )
