@@ -2555,7 +2555,7 @@ paths:
         name: email
         schema:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
       - name: limit
@@ -3250,7 +3250,7 @@ paths:
       security:
       - bearer: []
       responses:
-        '201':
+        '200':
           content:
             application/json:
               schema:
@@ -4504,6 +4504,12 @@ paths:
         required: true
       tags:
       - topics
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubscribersRequest'
+        required: true
       security:
       - bearer: []
       responses:
@@ -5145,7 +5151,7 @@ components:
       properties:
         email:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
       required:
@@ -6231,7 +6237,7 @@ components:
       properties:
         email:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
         password:
@@ -6277,7 +6283,7 @@ components:
           readOnly: true
         email:
           type: string
-          format: email
+          format: idn-email
           maxLength: 254
         name:
           type: string
@@ -6317,7 +6323,7 @@ components:
       properties:
         email:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
         role:
@@ -6469,7 +6475,7 @@ components:
           maxLength: 100
         reply_to:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
         send_at:
@@ -6969,7 +6975,7 @@ components:
       properties:
         email:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
         role:
@@ -7014,8 +7020,11 @@ components:
           nullable: true
           oneOf:
           - type: string
-            format: email
+            anyOf:
+            - format: idn-email
+            - maxLength: 0
             maxLength: 254
+            format: email
           - type: string
             maxLength: 0
         phone:
@@ -7511,10 +7520,12 @@ components:
       properties:
         start:
           type: string
-          format: time
+          pattern: ^[0-9]{1,2}:[0-9]{2}$
+          example: '22:00'
         end:
           type: string
-          format: time
+          pattern: ^[0-9]{1,2}:[0-9]{2}$
+          example: '22:00'
       required:
       - end
       - start
@@ -7524,10 +7535,12 @@ components:
       properties:
         start:
           type: string
-          format: time
+          pattern: ^[0-9]{1,2}:[0-9]{2}$
+          example: '22:00'
         end:
           type: string
-          format: time
+          pattern: ^[0-9]{1,2}:[0-9]{2}$
+          example: '22:00'
       required:
       - end
       - start
@@ -7622,8 +7635,11 @@ components:
           nullable: true
           oneOf:
           - type: string
-            format: email
+            anyOf:
+            - format: idn-email
+            - maxLength: 0
             maxLength: 254
+            format: email
           - type: string
             maxLength: 0
         phone:
@@ -7724,8 +7740,11 @@ components:
           nullable: true
           oneOf:
           - type: string
-            format: email
+            anyOf:
+            - format: idn-email
+            - maxLength: 0
             maxLength: 254
+            format: email
           - type: string
             maxLength: 0
         phone:
@@ -7780,7 +7799,7 @@ components:
       properties:
         email:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
         password:
@@ -8180,14 +8199,14 @@ components:
           type: boolean
         reply_to:
           type: string
-          format: email
+          format: idn-email
           minLength: 1
           maxLength: 254
         cc:
           type: array
           items:
             type: string
-            format: email
+            format: idn-email
             minLength: 1
             maxLength: 254
           maxItems: 49
@@ -8195,7 +8214,7 @@ components:
           type: array
           items:
             type: string
-            format: email
+            format: idn-email
             minLength: 1
             maxLength: 254
           maxItems: 49

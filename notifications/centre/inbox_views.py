@@ -10,6 +10,7 @@ from notifications.centre import inbox
 from notifications.models.notifications import InboxState
 from notifications.recipients.tokens import recipient_or_404
 from notifications.sql import inboxes
+from tenants.api.fields import UuidField
 from tenants.api.lists import MOST_LIMIT, Page, own_url
 from tenants.api.serializers import Strict
 from tenants.api.views import TenantView
@@ -49,9 +50,7 @@ class InboxSerializer(UnreadCountSerializer):
 
 
 class MarkSerializer(Strict):
-    ids = serializers.ListField(
-        child=serializers.UUIDField(), max_length=MOST_LIMIT, required=False
-    )
+    ids = serializers.ListField(child=UuidField(), max_length=MOST_LIMIT, required=False)
     all = serializers.BooleanField(default=False)
 
     def validate(self, attrs: Any) -> Any:

@@ -8,6 +8,7 @@ from notifications.delivery import control, explain
 from notifications.intake.serializers import MomentField, PriorityField
 from notifications.models import Attempt, Delivery, Receipt
 from notifications.states import Status
+from tenants.api.fields import UuidField
 from tenants.api.serializers import Strict
 
 HIDDEN = "Only operators see the exchange with a shared config's provider."
@@ -69,7 +70,7 @@ class DeliveryDetailSerializer(DeliverySerializer):
 class SelectionSerializer(Strict):
     """Which deliveries: the same for listing, replaying and cancelling."""
 
-    event = serializers.UUIDField(required=False)
+    event = UuidField(required=False)
     recipient = serializers.CharField(required=False)
     channel = serializers.ChoiceField(CHANNELS, required=False)
     status = serializers.ChoiceField(Status.choices, required=False)

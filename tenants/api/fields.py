@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from typing import Any
+from uuid import UUID
 from zoneinfo import available_timezones
 
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
@@ -26,6 +27,15 @@ class KeyField(serializers.RegexField):
             error_messages={"invalid": message},
             **options,
         )
+
+
+class UuidField(serializers.UUIDField):
+    """Only as text: the library would make one of a number, and a broken one of `true`."""
+
+    def to_internal_value(self, data: Any) -> UUID:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
 
 
 class SecondsField(serializers.IntegerField):

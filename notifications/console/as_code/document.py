@@ -28,6 +28,16 @@ class _Loader(yaml.BaseLoader):
     def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
         return UNTYPED
 
+    def scan_flow_scalar(self, style: str) -> Any:
+        """JSON writes an emoji as two escapes, which the library leaves as halves."""
+        line = self.line + 1
+        try:
+            token = super().scan_flow_scalar(style)
+            token.value = token.value.encode("utf-16", "surrogatepass").decode("utf-16")
+        except (ValueError, OverflowError):
+            raise Invalid(f"line {line}: An escape in this text is not a character.") from None
+        return token
+
 
 @dataclass
 class Document:

@@ -89,10 +89,9 @@ def test_and_and_or_group_from_the_right_in_a_rule_as_in_a_template(term):
     assert template.render({"data": TRUTHS}) == json.dumps(expected)
 
 
-operands = st.sampled_from(
-    ["data.a", "data.b", "data.a.size", "data.a[0]", "data.a[data.b]", "data.a.first", "data"]
-    + ["1", "-0.5", "'1'", "''", "empty", "blank", "nil", "true", "(1..3)", "(data.a..data.b)"]
-)
+PATHS = ["data.a", "data.b", "data.a.size", "data.a[0]", "data.a[data.b]", "data.a.first", "data"]
+LITERALS = ["1", "-0.5", "'1'", "''", "empty", "blank", "nil", "true", "(1..3)", "(data.a..data.b)"]
+operands = st.sampled_from(PATHS + LITERALS)
 signs = comparisons | st.sampled_from(["contains", "and", "or", "<>"])
 strays = st.sampled_from(["(", ")", "[", "'", ".", "|", "%}", "=", "not", "\0", "é"])
 sources = st.tuples(operands, signs, operands) | st.lists(operands | signs | strays, max_size=6)
