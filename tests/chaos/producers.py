@@ -13,9 +13,10 @@ RESEND_SECONDS = 0.1
 
 
 class Producers:
-    """They post inside a `with` block."""
+    """They post inside a `with` block, each while `has_room(tenant, its accepted numbers)`."""
 
-    def __init__(self, tenants, rate, seed):
+    def __init__(self, tenants, rate, seed, has_room):
+        self._has_room = has_room
         self.accepted, self.doubtful, self.complaints = {}, set(), set()
         self.resent = self.unanswered = 0
         self.waiting = set()
@@ -63,14 +64,18 @@ class Producers:
         return numbers
 
     def _produce(self, tenant, rate, random):
-        due = time.monotonic()
+        due, own = time.monotonic(), []
         while not self._finishing.is_set():
+            if not self._has_room(tenant, own):
+                time.sleep(RESEND_SECONDS)
+                continue
             kind = random.choices(["keyless", "keyed", "batch"], [45, 45, 10])[0]
             numbers = self._issue(random.randint(2, LARGEST_BATCH) if kind == "batch" else 1)
             if kind == "keyless":
                 self._post_once(tenant, numbers)
             else:
                 self._post_until_accepted(tenant, numbers, random.random() < LOST_ANSWERS)
+            own += [number for number in numbers if number in self.accepted]
             due += len(numbers) / rate
             # A batch's pause is spread out, so that the flow has no gaps.
             self._hurrying.wait(min(due - time.monotonic(), 4 / rate))

@@ -94,3 +94,4 @@ def _finish(stage):
     producers.finish()
     stage.wait(producers.have_finished, "the last resends to be accepted")
     stage.settle()
+    stage.settle()  # For the deliveries that were made during the first.
