@@ -55,7 +55,8 @@ class Together(Generic[T]):
             raise own.error
 
     def _settle(self, group: list[_Waiter[T]]) -> None:
-        failure, is_one_items_fault = None, False
+        failure: BaseException | None = None
+        is_one_items_fault = False
         try:
             self._write([waiter.item for waiter in group])
         except (OperationalError, InterfaceError) as error:

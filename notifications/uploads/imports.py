@@ -41,8 +41,10 @@ class ImportCheck:
 
     def prepare(self, entries: list[Entry]) -> None:
         keys = [entry.person["id"] for entry in entries if "id" in entry.person]
+        # COALESCE keeps the planner from the upload's own index. Its statistics take a new upload
+        # to be small, and every batch would read all the rows before it.
         sql = f"""SELECT key, number FROM notifications_uploadrow WHERE key IS NOT NULL
-            AND {dialect.among("key", "keys")} AND upload_id = %(upload)s"""
+            AND {dialect.among("key", "keys")} AND COALESCE(upload_id = %(upload)s, false)"""
         with dialect.working():
             self.seen = dict(dialect.run(sql, keys=keys, upload=self.upload.pk))
         bare = {

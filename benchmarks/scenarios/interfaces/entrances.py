@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 from google.protobuf.message_factory import GetMessageClass
 
@@ -70,14 +71,14 @@ def signed(tenant: TenantClient, numbers: range) -> float:
 
 def by_grpc(rpc: RpcClient, tenant: TenantClient, numbers: range) -> float:
     """Encoded beforehand, and as many at once, as over HTTP."""
-    message = GetMessageClass(rpc.methods["SendEvent"].input_type)
+    message: Any = GetMessageClass(rpc.methods["SendEvent"].input_type)
     requests = [
         message(
             tenant=tenant.slug, type="order.shipped", data_json=json.dumps(event(n)["data"])
         ).SerializeToString()
         for n in numbers
     ]
-    call = rpc.channel.unary_unary(f"/{SERVICE}/SendEvent")
+    call: Any = rpc.channel.unary_unary(f"/{SERVICE}/SendEvent")
     metadata = [("authorization", f"Bearer {tenant.api_key}")]
     started = time.monotonic()
     with ThreadPoolExecutor(CONNECTIONS) as threads:
