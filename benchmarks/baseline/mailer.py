@@ -16,7 +16,7 @@ from environ import Env
 from benchmarks import mailshot
 
 PROCESSES = 2
-OPTIONS = {"BATCH_SIZE": 5_000, "THREADS_PER_PROCESS": 1, "LOG_LEVEL": 1}
+OPTIONS = {"BATCH_SIZE": 20_000, "THREADS_PER_PROCESS": 1, "LOG_LEVEL": 1}
 
 
 def set_up(port: int) -> None:
@@ -48,8 +48,6 @@ def send(numbers: range) -> float:
             "recipients": [person["email"]],
             "template": template,
             "context": {"recipient": person, "data": mailshot.DATA},
-            # Both sending processes then share the rendering.
-            "render_on_delivery": True,
         }
         for person in map(mailshot.person, numbers)
     ]
