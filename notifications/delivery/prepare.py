@@ -1,11 +1,13 @@
 """From claimed rows to messages: checked, placed with a config, and rendered."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import msgspec
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
 from channels_app import sms
@@ -26,8 +28,8 @@ from notifications.states import Status
 from notifications.whatsapp import compose
 from tenants import jsontext
 
-# Preparing holds up the whole queue. Rows that do not fit in this time are put back, and a lane
-# whose message alone took long gives way to the others.
+# Preparing holds up the whole queue. A tenant's rows that do not fit in this time are put back,
+# and a lane whose message alone took long gives way to the others.
 MOST_SECONDS = 0.5
 SLOW_SECONDS = 0.1
 GIVE_WAY = 4
@@ -35,14 +37,18 @@ GIVE_WAY = 4
 
 def prepared(batch: Batch) -> Iterator[tuple[Result, Message | None]]:
     """Each row's message; or, with no message, its result."""
-    deadline, slow = time.monotonic() + MOST_SECONDS, set()
+    # No lease is renewed meanwhile.
+    deadline, slow = time.monotonic() + settings.TIDINGS_LEASE_SECONDS / 4, set()
+    spent: defaultdict[int, float] = defaultdict(float)
     for job in batch.jobs:
-        if job.turn in slow or time.monotonic() > deadline:
+        tenant_id, started = job.result.row.tenant_id, time.monotonic()
+        if job.turn in slow or spent[tenant_id] > MOST_SECONDS or started > deadline:
             yield job.result.put_back(), None
             continue
         renders = job.result.row.channel != Channel.WEBHOOK
         began = render_time() if renders else 0
         message = _guarded(job, batch)
+        spent[tenant_id] += time.monotonic() - started
         if renders and (took := render_time() - began) > SLOW_SECONDS:
             job.result.yields = took * GIVE_WAY
             slow.add(job.turn)

@@ -12,7 +12,7 @@ from notifications.content.context import Occasion
 from notifications.delivery.queueing import enqueue
 from notifications.drains import Drain
 from notifications.models import Event, Expansion
-from notifications.routing import digests
+from notifications.routing import digests, rests
 from notifications.routing.matching import Match
 from notifications.routing.plan import Plan
 from notifications.routing.router import directory_for, failure, store
@@ -20,6 +20,7 @@ from notifications.routing.rules import Rule
 from notifications.shutdown import stopping
 from notifications.sql import dialect, events, people, timing
 from notifications.states import EventStatus
+from tenants import jsontext
 from tenants.profile import profile_of
 
 CHUNK = 1000
@@ -37,7 +38,9 @@ class Expander(Drain):
         """One chunk: tenants in turn; of a tenant's, the most urgent that has waited longest."""
         with dialect.working() as now:
             free = Expansion.objects.select_for_update(skip_locked=True)
-            free = free.order_by("tenant_id", "priority", "turn_at")
+            free = free.exclude(tenant_id__in=rests.resting()).order_by(
+                "tenant_id", "priority", "turn_at"
+            )
             expansion = free.filter(tenant_id__gt=self.last_tenant).first() or free.first()
             if expansion:
                 self.last_tenant = expansion.tenant_id
@@ -86,5 +89,19 @@ def _expand(expansion: Expansion, now: datetime) -> bool:
             found.audience.add(subscriber.key)
     plan = Plan(Occasion(event, profile_of(tenant_id, version)), version, now, [found])
     plan.expand(directory_for([plan]))
+    rests.gives_way(plan)
+    if found.detail and found.reason in ("", "condition_error"):
+        _note_failure(event, found)
     store([plan], now)
     return len(subscribers) == CHUNK
+
+
+def _note_failure(event: events.EventRow, found: Match) -> None:
+    """The rule's decision says why its condition could not be asked of some recipients."""
+    decisions = [
+        made | {"detail": found.detail} if made["rule"] == found.rule.key else made
+        for made in jsontext.loads(event.decisions)
+    ]
+    dialect.update(
+        Event, [events.Routed(event.id, event.status, event.reason, jsontext.dumps(decisions))]
+    )

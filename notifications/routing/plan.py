@@ -9,13 +9,14 @@ from channels_app.configs import Config, configs_of
 from channels_app.messages import DESTINATION_CHANNELS, Channel
 from notifications.content.catalogue import pins_of
 from notifications.content.context import Occasion
-from notifications.content.liquid import LiquidError
+from notifications.content.liquid import Allowance, LiquidError
 from notifications.models import Expansion
 from notifications.models.fields import new_id
 from notifications.models.lanes import lane_key
 from notifications.recipients.people import Directory, Person
 from notifications.routing import digests
-from notifications.routing.matching import Match, chosen
+from notifications.routing.audience import Groups
+from notifications.routing.matching import Match, chosen, match
 from notifications.routing.rules import Rule
 from notifications.sql.deliveries import NewDelivery, NotificationRow
 from notifications.sql.events import Routed
@@ -42,10 +43,19 @@ class Plan:
     joinings: list[digests.Joining] = field(default_factory=list)
     expansions: list[Expansion] = field(default_factory=list)
     size: int = 0
+    # An event may ask for thousands of conditions and values, so they share their time.
+    allowance: Allowance = field(default_factory=Allowance)
+
+    def match(self, rules: Sequence[Rule], groups: Groups) -> None:
+        with self.allowance:
+            self.matches = [match(rule, self.occasion, groups) for rule in rules]
 
     def expand(self, directory: Directory) -> None:
         for found in self.matches:
-            people = chosen(found, self.occasion, directory) if found.matched else {}
+            if not found.matched:
+                continue
+            with self.allowance:
+                people = chosen(found, self.occasion, directory)
             if found.matched:
                 self._follow(found, people, directory)
 
@@ -130,7 +140,8 @@ class Plan:
     ) -> None:
         profile, joins_at = self.occasion.profile, row.due_at
         context = self.occasion.context(person.fields if person else None)
-        row.digest_key = digests.key_of(row, step, audience, context)
+        with self.allowance:
+            row.digest_key = digests.key_of(row, step, audience, context)
         closes = digests.closes_at(step["digest"], joins_at, context["timezone"])
         # Left open through quiet hours, a night's events make one message.
         row.due_at = (person and person.quiet_until(closes, step, row.priority, profile)) or closes

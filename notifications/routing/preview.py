@@ -15,7 +15,7 @@ from notifications.intake.accept import event_row
 from notifications.recipients.people import Directory, inline_rows
 from notifications.routing.audience import Groups
 from notifications.routing.forecast import forecast
-from notifications.routing.matching import candidates, match
+from notifications.routing.matching import candidates
 from notifications.routing.plan import Plan
 from notifications.routing.router import directory_for
 from notifications.routing.rules import Rule, rules_of
@@ -41,8 +41,8 @@ def preview(
     else:
         rules = [Rule(**{name: draft[name] for name in Rule.__slots__ if name in draft})]
         chosen = [rule for rule in rules if rule.selects(occasion.row.type, occasion.row.source)]
-    groups = Groups()
-    plan = Plan(occasion, version, now, [match(rule, occasion, groups) for rule in chosen])
+    plan = Plan(occasion, version, now)
+    plan.match(chosen, Groups())
     directory = _directory(plan)
     plan.expand(directory)
     rows = [*plan.deliveries, *(joining.draft for joining in plan.joinings)]

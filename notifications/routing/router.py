@@ -22,9 +22,9 @@ from notifications.delivery.queueing import enqueue
 from notifications.drains import Drain
 from notifications.models import Delivery, Event, Expansion, Notification
 from notifications.recipients.people import Directory, inline_rows
-from notifications.routing import digests
+from notifications.routing import digests, rests
 from notifications.routing.audience import Groups
-from notifications.routing.matching import candidates, match
+from notifications.routing.matching import candidates
 from notifications.routing.plan import Plan, TooLarge
 from notifications.shutdown import stopping
 from notifications.sql import dialect, events, people
@@ -71,6 +71,8 @@ class Router(Drain):
         if self.last_tenant and (room := MOST_TENANTS - len(tenants)):
             tenants += [t for t in events.tenants_with_unrouted(0, room) if t <= self.last_tenant]
         self.last_tenant = tenants[-1] if len(tenants) == MOST_TENANTS else 0
+        resting = rests.resting()
+        tenants = [tenant_id for tenant_id in tenants if tenant_id not in resting]
         quota = MOST_EVENTS // max(len(tenants), 1)
         found = events.lock_unrouted(dict.fromkeys(tenants, quota))
         shares = [list(share) for _, share in groupby(found, lambda event: event.tenant_id)]
@@ -151,8 +153,7 @@ def _matched(
     plans, named, deadline = [], 0, time.monotonic() + MOST_SECONDS
 
     def find_matches(plan: Plan) -> None:
-        rules = candidates(plan.occasion, plan.version)
-        plan.matches = [match(rule, plan.occasion, groups) for rule in rules]
+        plan.match(candidates(plan.occasion, plan.version), groups)
 
     for row in rows:
         version = versions[row.tenant_id]
@@ -168,11 +169,12 @@ def _matched(
 def _expanded(
     plans: list[Plan], directory: Directory, failures: dict[UUID, events.Routed]
 ) -> list[Plan]:
-    expanded, size = [], 0
+    expanded, size, seconds = [], 0, 0.0
     for plan in plans:
         if _tried(plan, failures, plan.expand, directory):
             expanded.append(plan)
-        if (size := size + plan.size) > MOST_BYTES:
+        size, seconds = size + plan.size, seconds + plan.allowance.spent
+        if rests.gives_way(plan) or size > MOST_BYTES or seconds > MOST_SECONDS:
             break
     return expanded
 
