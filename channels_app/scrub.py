@@ -21,6 +21,9 @@ _DISTINCTIVE = 6
 # The token of "Bearer token", and the path of a URL, are secrets by themselves.
 _INNER = re.compile(r"(?:\w+ |whsec_|https?://[^/]+/)(\S{8,})")
 _WORD = re.compile("[A-Za-z0-9]+")
+# A secret of more words than this is looked for by its long words alone.
+_MOST_WORDS = 12
+_LONG_WORD = 16
 
 
 def secrets_in(schema: Serializer[Any], values: Mapping[str, Any]) -> Iterator[str]:
@@ -62,12 +65,26 @@ def _spellings(secret: str) -> dict[str, str]:
     return found
 
 
+def _escapings(secret: str) -> dict[str, str]:
+    """Escaping, as HTML or twice over, leaves letters and digits. Look for those, in order."""
+    words = _WORD.findall(secret)
+    if len(words) > _MOST_WORDS:
+        return {word: word for word in words if len(word) >= _LONG_WORD}
+    if sum(map(len, words)) < _DISTINCTIVE:
+        return {}
+    # Atomic, so that no secret makes the search slow.
+    rest = "".join(rf"(?>.{{1,32}}?{word})" for word in words[1:])
+    return {max(words, key=len): words[0] + rest}
+
+
 class _Remover:
     def __init__(self, secrets: Iterable[str]) -> None:
-        found = {k: v for secret in secrets if secret for k, v in _spellings(secret).items()}
+        secrets = list(filter(None, secrets))
+        found = {k: v for secret in secrets for k, v in _spellings(secret).items()}
         self._spellings = sorted(found.items(), key=lambda pair: -len(pair[0]))
+        self._spellings += {pair for secret in secrets for pair in _escapings(secret).items()}
         # Most spellings share their longest word, and most texts hold none.
-        words = {max(_WORD.findall(spelling), key=len, default=spelling) for spelling in found}
+        words = {max(_WORD.findall(text), key=len, default=text) for text, _ in self._spellings}
         self._signs = [w for w in words if not any(other in w for other in words - {w})]
 
     def remove(self, text: str, limit: int) -> str:
@@ -92,7 +109,9 @@ class Scrubber:
     """Knows one config's secrets."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
+        secrets = tuple(secrets)
         self._own = _Remover(secrets)
+        self._long = _Remover(each for each in secrets if len(each) >= _LONG_WORD)
 
     def text(self, text: str, derived: tuple[str, ...] = ()) -> str:
         if not text:
@@ -120,8 +139,9 @@ class Scrubber:
     def receipt(self, receipt: Receipt, derived: tuple[str, ...]) -> Receipt:
         if not (receipt.provider_id or receipt.detail):
             return receipt
-        # The id must stay as the vendor gave it, for its callbacks to match.
-        provider_id = _NO_SECRETS.text(str(receipt.provider_id))
+        # The id must stay as the vendor gave it, for its callbacks to match, if it is no echo.
+        limit = settings.TIDINGS_MAX_KEPT_REPLY_BYTES
+        provider_id = _NO_SECRETS.text(self._long.remove(str(receipt.provider_id), limit))
         return replace(receipt, provider_id=provider_id, detail=self.text(receipt.detail, derived))
 
     def error(self, error: SendError, derived: tuple[str, ...] = ()) -> SendError:

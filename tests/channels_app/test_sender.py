@@ -1,10 +1,12 @@
 import asyncio
+import html
+import json
 import multiprocessing
 import threading
 from base64 import b64encode
 from dataclasses import replace
 from queue import SimpleQueue
-from urllib.parse import quote_plus
+from urllib.parse import quote, quote_plus
 
 import pytest
 from rest_framework import serializers
@@ -160,6 +162,19 @@ def test_secrets_are_removed_in_every_spelling(sender, leak):
     assert texts == {"200 [redacted] ."}
     assert kept.reply_body == "." * 4090 + "[redac"
     assert kept.secrets == ()
+
+
+def test_a_secret_is_removed_however_it_is_escaped(sender):
+    secret = "Tr0ub&dör<3"
+    once = [html.escape(secret), quote(secret).replace("%3C", "%3c"), json.dumps(secret)[1:-1]]
+
+    def echo(exchange):
+        exchange.secrets = (secret,)
+        exchange.reply_body = " ".join([*once, *map(quote, once), *map(html.escape, once)])
+        return Receipt()
+
+    kept = sender.send(account(echo), message()).exchange.reply_body
+    assert "Tr0ub" not in kept and kept.count("[redacted]") == 9
 
 
 def test_no_half_of_a_secret_stays_in_a_huge_reply(sender):
