@@ -136,7 +136,8 @@ def _cause(error: Exception) -> str:
     if isinstance(error, aiohttp.ClientSSLError):
         return "the TLS handshake failed"
     if isinstance(error, TimeoutError):
-        return "it took too long"
+        limit = settings.TIDINGS_MAX_PROVIDER_SECONDS
+        return f"it took longer than {limit:g} s (TIDINGS_MAX_PROVIDER_SECONDS)"
     if isinstance(error, aiohttp.ClientResponseError):
         return "the reply was not HTTP"
     return "the connection was refused or lost"

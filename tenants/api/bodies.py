@@ -25,6 +25,8 @@ def read_json(body: bytes) -> tuple[Any, str]:
     limit = settings.TIDINGS_MAX_JSON_DEPTH
     try:
         text = body.decode(json.detect_encoding(body))
+        if jsontext.has_more_values(text, most := settings.TIDINGS_MAX_JSON_VALUES):
+            raise Problem(413, "too_large", f"The JSON has more than the limit of {most:,} values.")
         value = jsontext.loads(text)
         too_deep = text.count("{") + text.count("[") > limit and _deeper_than(value, limit)
     except (msgspec.DecodeError, UnicodeError) as error:
