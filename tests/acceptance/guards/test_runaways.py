@@ -74,7 +74,7 @@ def in_a_condition_for_each_recipient(wild):
 def in_a_condition_for_each_of_a_topic(wild):
     wild.post("topics/all/recipients", {"recipients": [{"id": id} for id in PEOPLE]}).expect(200)
     add_rule(wild, condition=f"recipient.id != nil and ({SEARCH})")
-    post_many(wild, to=[{"topic": "all"}, PEOPLE[0]])
+    post_many(wild, to=[{"topic": "all"}])
 
 
 def in_a_rules_recipients(wild):

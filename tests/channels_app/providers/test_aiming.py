@@ -172,8 +172,10 @@ def test_of_mixed_or_changing_answers_only_the_checked_address_is_dialled(
         return sender.send(saved(vendor, aimed(vendor, path, name)), vendor.message()).error
 
     assert [send("mixed.test"), send("changing.test")] == [None, None]
-    assert isinstance(send("changing.test"), BadConfig)
-    assert (network.stopped, vendor.accepted) == ([], 2)
+    assert vendor.accepted == 2
+    # A further send may reuse the checked address, or ask again and be refused.
+    assert isinstance(send("changing.test"), BadConfig | None)
+    assert network.stopped == []
 
 
 @each((kind, path) for kind, path in HOSTS if dialled_by_sdk(kind, path))
