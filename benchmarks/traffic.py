@@ -13,6 +13,8 @@ from tests.harness import TenantClient
 
 BATCH = 500
 WARM_UP = 200
+# Each process loads a tenant when it first meets it, and a request reaches only some of them.
+WARM_UP_ROUNDS = 3
 # Lets the last results be recorded, so that one run's tail is not in the next one's time.
 SETTLE_SECONDS = 0.3
 
@@ -75,7 +77,7 @@ class Traffic:
     def warm_up(self) -> "Traffic":
         """Small requests, so that every process and every tenant gets some."""
         small = Traffic(self.tenants, self.ledger, min(self.batch, 10))
-        small.seconds(max(WARM_UP, small.batch * len(self.tenants)))
+        small.seconds(max(WARM_UP, small.batch * len(self.tenants) * WARM_UP_ROUNDS))
         return self
 
     def delays(

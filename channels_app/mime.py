@@ -6,11 +6,13 @@ fixed boundaries are safe.
 """
 
 import re
+import time
 from base64 import b64encode, encodebytes
 from binascii import b2a_qp
 from collections.abc import Iterable
 from dataclasses import dataclass
 from email.utils import formataddr, formatdate, unquote
+from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote
 
@@ -66,7 +68,7 @@ class Email:
 
 def flatten(text: str) -> str:
     """One line, so that data never starts a header."""
-    return _BREAKS.sub(" ", text).strip()
+    return (text if text.isprintable() else _BREAKS.sub(" ", text)).strip()
 
 
 def mailbox(text: str) -> Mailbox:
@@ -99,11 +101,16 @@ def _subject(text: str) -> str:
     return text if plain else _encoded_words(text)
 
 
+@lru_cache(1)
+def _date(second: int) -> str:
+    return formatdate(second, usegmt=True).replace("GMT", "+0000")
+
+
 def _extra_header(name: str, value: str) -> str:
     if not _HEADER_NAME.fullmatch(name) or _OUR_HEADERS.fullmatch(name):
         raise BadContent(f"{name[:100]!r} cannot be set as an email header.")
     value = flatten(value)
-    if name.lower() == "list-unsubscribe":
+    if name.lower() == "list-unsubscribe" and not value.isascii():
         value = quote(value, safe=f"{punctuation} ", errors="replace")
     if not value.isascii():
         return f"{name}: {_encoded_words(value)}"
@@ -170,7 +177,7 @@ def build(message: Message, sender: Mailbox) -> Email:
         lines.append(f"Reply-To: {mailbox(message.reply_to)}")
     lines += [
         f"Subject: {_subject(message.subject)}",
-        f"Date: {formatdate(usegmt=True).replace('GMT', '+0000')}",
+        f"Date: {_date(int(time.time()))}",
         f"Message-ID: {message_id}",
         *[_extra_header(name, value) for name, value in message.headers.items()],
         "MIME-Version: 1.0\r\n",

@@ -12,7 +12,7 @@ import threading
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -109,6 +109,12 @@ def _as_send_error(error: BaseException, account: Account, unsent: bool) -> Send
     return OutcomeUnknown(f"The provider did not answer within {limit}.")
 
 
+async def _go_round() -> None:
+    # As many turns of the loop as a request on an open connection needs.
+    for _ in range(4):
+        await asyncio.sleep(0)
+
+
 class Sender:
     def __init__(self) -> None:
         self.closed = False
@@ -135,6 +141,10 @@ class Sender:
             self._check_open()
             batch = [(self._take(account), message, done) for account, message, done in jobs]
             self._loop.call_soon_threadsafe(self._start, batch)
+
+    def keep_pace(self, seconds: float) -> None:
+        """Wait, at most this long, for the loop to get through what is ready to run."""
+        wait([asyncio.run_coroutine_threadsafe(_go_round(), self._loop)], seconds)
 
     def send(self, account: Account, message: Message) -> Outcome:
         """Send one message and wait for its outcome."""

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from benchmarks.bench import Bench
@@ -34,9 +34,10 @@ def run(bench: Bench) -> Iterator[Row]:
     for name, batch, count in ("Webhook", 1, 4_000), ("Webhook", 500, 20_000), ("Email", 0, 10_000):
         count = bench.size(count)
         rates: list[float] = []
-        costs = defaultdict(list)
+        costs: dict[tuple[str, str], list[float]] = defaultdict(list)
         with ExitStack() as stack:
             tidings = stack.enter_context(Tidings(bench.postgres))
+            send: Callable[[int], float]
             if batch:
                 send = stack.enter_context(webhooks(tidings, batch)).rate
             else:

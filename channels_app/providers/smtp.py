@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from aiosmtplib import SMTP, SMTPException, SMTPResponse, SMTPServerDisconnected
+from aiosmtplib.protocol import SMTPProtocol
 from django.conf import settings as django_settings
 from rest_framework import serializers
 
@@ -81,8 +82,16 @@ class _Transaction:
         self._smtp = smtp
         self._exchange = exchange
 
+    def _say(self, data: bytes) -> SMTPProtocol:
+        # Not aiosmtplib's own commands: they cost twice as much, and its data() hides whether a
+        # failure came before the content or after. `mime` lets no line break into an address.
+        if (protocol := self._smtp.protocol) is None:
+            raise SMTPServerDisconnected("Connection lost")
+        protocol.write(data)
+        return protocol
+
     async def _command(self, line: str, timeout: float | None = None) -> SMTPResponse:
-        reply = await self._smtp.execute_command(line.encode(), timeout=timeout)
+        reply = await self._say(f"{line}\r\n".encode()).read_response(timeout)
         self._exchange.reply += f"{line}: {reply.code} {reply.message}\n"
         if reply.code == 421:
             raise SMTPServerDisconnected(f"{reply.code} {reply.message}")
@@ -111,10 +120,7 @@ class _Transaction:
         reply = await self._command("DATA")
         if reply.code != 354:
             raise _refusal("DATA", reply)
-        # Not aiosmtplib's data(), which hides whether a failure came before the content or after.
-        if (protocol := self._smtp.protocol) is None:
-            raise SMTPServerDisconnected("Connection lost")
-        protocol.write(content.replace(b"\r\n.", b"\r\n..") + b".\r\n")
+        protocol = self._say(content.replace(b"\r\n.", b"\r\n..") + b".\r\n")
         self._exchange.unsent = False
         reply = await protocol.read_response()
         self._exchange.reply += f"Message: {reply.code} {reply.message}\n"

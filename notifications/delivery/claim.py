@@ -75,7 +75,8 @@ def claim(channel: str, room: Room) -> Claim:
             save_counts(counts)
             _spend(turns, windows, now)
             lanes.end_turn([turn.lane.state() for turn in turns])
-        opening = lanes.next_opening(channel, now)
+        is_full = len(turns) == MOST_LANES and any(turn.rows for turn in turns)
+        opening = now if is_full else lanes.next_opening(channel, now)
     wait = (opening - now).total_seconds() if opening else None
     return Claim([turn for turn in turns if turn.rows], now, wait)
 
@@ -162,6 +163,8 @@ def _take_rows(turns: list[Turn], now: datetime, room: Room, share: int) -> None
         for key, rows in groupby(deliveries.lock_due(quotas, now, choice), lambda row: row.lane_id):
             turn = by_key[key]
             for row in rows:
+                if len(turn.rows) >= turn.quota and _is_last_try(row, turn):
+                    break
                 if room.fits(row) and (not turn.cap or turn.cap.take(row.priority)):
                     row.claim, row.holds_slot = token, len(turn.rows) < turn.quota
                     room.take(row)
@@ -169,6 +172,11 @@ def _take_rows(turns: list[Turn], now: datetime, room: Room, share: int) -> None
             taken += turn.rows
     if taken:
         deliveries.lease(taken, token, now + timedelta(seconds=settings.TIDINGS_LEASE_SECONDS))
+
+
+def _is_last_try(row: Claimed, turn: Turn) -> bool:
+    """Such a row is not claimed ahead of a slot, where a crash would fail it without a try."""
+    return bool(turn.config and row.spent + 1 >= turn.config.retry.max_attempts)
 
 
 def _rows_wanted(turn: Turn, room: Room, share: int) -> int:

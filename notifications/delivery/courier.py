@@ -97,6 +97,9 @@ class Courier(Drain):
         if sends := [send for relay in relays for send in relay.start()]:
             sender().submit(sends)
         self.relays += relays
+        # Claiming is quicker than sending. Rows claimed beyond that would only queue in memory.
+        if len(sends) >= FULL_BATCH:
+            sender().keep_pace(LONGEST_SLEEP)
 
     def _finish(self, result: Result) -> None:
         self.finished.append(result)

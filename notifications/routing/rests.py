@@ -12,9 +12,10 @@ _until: dict[int, float] = {}
 
 def gives_way(plan: Plan) -> bool:
     """Rest the event's tenant if its Liquid has taken long."""
-    is_slow = plan.allowance.spent > settings.TIDINGS_MAX_RENDER_SECONDS / 2
+    spent = plan.allowance.spent
+    is_slow = spent > 0 and spent > settings.TIDINGS_MAX_RENDER_SECONDS / 2
     if is_slow:
-        _until[plan.occasion.row.tenant_id] = time.monotonic() + GIVE_WAY * plan.allowance.spent
+        _until[plan.occasion.row.tenant_id] = time.monotonic() + GIVE_WAY * spent
     return is_slow
 
 

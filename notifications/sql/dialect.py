@@ -127,11 +127,12 @@ def fetch_named(
             row, f"{select} (tenant_id, {column}) IN ({pairs}) {also}", names=list(names), **params
         )
     sql = f"""SELECT found.*
-        FROM unnest(%(tenants)s::bigint[], %(names)s::text[]) AS asked(whose, sought),
+        FROM ROWS FROM (unnest(%(tenants)s::bigint[]), json_array_elements_text(%(names)s))
+            AS asked(whose, sought),
         LATERAL ({select} tenant_id = asked.whose
             AND {column} = asked.sought {also} OFFSET 0) found"""
     tenants, texts = map(list, zip(*names, strict=True))
-    return fetch(row, sql, tenants=tenants, names=texts, **params)
+    return fetch(row, sql, tenants=tenants, names=msgspec.json.encode(texts).decode(), **params)
 
 
 def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "") -> int:

@@ -15,6 +15,15 @@ from .parser import EMPTY_TEMPLATE
 VARIABLES_FACTOR = 16
 
 
+class _Scope(ReadOnlyChainMap):
+    def __getitem__(self, key: str) -> Any:
+        # The library raises and catches a KeyError for each namespace that lacks the name.
+        for namespace in self._maps:
+            if key in namespace:
+                return namespace[key]
+        raise KeyError(key)
+
+
 class Question:
     """All that a condition needs of a context, at a fifth of the cost."""
 
@@ -31,7 +40,7 @@ class Context(RenderContext):
     def __init__(self, variables: Mapping[str, Any], *, html: bool = False) -> None:
         super().__init__(EMPTY_TEMPLATE)
         self.globals = variables
-        self.scope = ReadOnlyChainMap(self.locals, variables, self.counters)
+        self.scope = _Scope(self.locals, variables, self.counters)
         self.autoescape = html
         self.check_deadline = Deadline().check
         self._turns = 0
