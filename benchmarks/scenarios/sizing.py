@@ -1,12 +1,11 @@
 """What one message costs in CPU and disk, search index included."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from benchmarks.bench import Bench
-from benchmarks.compare import RATE, webhooks
+from benchmarks.compare import webhooks
 from benchmarks.machine import cpu_seconds
 from benchmarks.report import Figure, Row
 from benchmarks.scenarios.email import mailing
@@ -33,7 +32,6 @@ def run(bench: Bench) -> Iterator[Row]:
         return
     for name, batch, count in ("Webhook", 1, 4_000), ("Webhook", 500, 20_000), ("Email", 0, 10_000):
         count = bench.size(count)
-        rates: list[float] = []
         costs: dict[tuple[str, str], list[float]] = defaultdict(list)
         with ExitStack() as stack:
             tidings = stack.enter_context(Tidings(bench.postgres))
@@ -43,14 +41,15 @@ def run(bench: Bench) -> Iterator[Row]:
             else:
                 send = mailing(tidings, stack.enter_context(MailReceiver()))
             for _ in range(bench.runs):
-                before, began = used(tidings), time.monotonic()
+                before = used(tidings)
                 send(count)
-                rates.append(count / (time.monotonic() - began))
                 for kind, amount in used(tidings).items():
                     costs[kind].append((amount - before[kind]) / count)
+        cpu = [each for (_, unit), each in costs.items() if unit == "µs"]
         yield Row(
-            f"{name}, {batch or 1_000:,} a request, until all can be searched",
-            Figure(f"{count:,} messages", rates, RATE),
+            f"{name}, {batch or 1_000:,} a request",
+            Figure("CPU in all", list(map(sum, zip(*cpu, strict=True))), "µs"),
             None,
             details=tuple(Figure(what, each, unit) for (what, unit), each in costs.items()),
+            note=f"Over {count:,} messages, until all of them can be searched.",
         )
