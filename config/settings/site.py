@@ -108,7 +108,7 @@ SPECTACULAR_SETTINGS = {
         "UploadStatus": "notifications.models.uploads.UploadStatus",
         "UploadKind": "notifications.models.uploads.UploadKind",
         "ChannelEnum": "channels_app.models.configs.CHANNELS",
-        "PersonalChannel": "notifications.uploads.serializers.PERSONAL_CHANNELS",
+        "PersonalChannel": "notifications.recipients.people.PERSONAL_CHANNELS",
     },
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],

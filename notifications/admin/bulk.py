@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.core.exceptions import BadRequest, FieldError, PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -117,7 +117,7 @@ class BulkJobAdmin(ScopedAdmin):
             raise PermissionDenied
         try:
             rows = bulk.matching(action, filters := _filters(request))
-        except (IncorrectLookupParameters, ValidationError, ValueError):
+        except (FieldError, IncorrectLookupParameters, ValidationError, ValueError):
             raise BadRequest from None
         found = list(tenants.filter(Exists(rows.filter(tenant=OuterRef("pk")))))
         schema = ReplaySerializer() if action == BulkAction.REPLAY else Strict()

@@ -11,7 +11,8 @@ from rest_framework.exceptions import ValidationError
 
 from notifications.recipients import preferences
 from notifications.recipients.links import Link
-from notifications.recipients.preference_api import PERSONAL, PreferencesSerializer, change_defaults
+from notifications.recipients.people import PERSONAL_CHANNELS
+from notifications.recipients.preference_api import PreferencesSerializer, change_defaults
 from notifications.routing.rules import rules_of
 from notifications.sql import dialect
 from tenants import writes
@@ -42,7 +43,7 @@ def _rows(tenant: Tenant, stored: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield {
             "label": label,
             "kind": KINDS[kind] if label == name else "",
-            "cells": [(f"{c}:{kind}:{name}", c, SPELLED[chosen.get(c)]) for c in PERSONAL],
+            "cells": [(f"{c}:{kind}:{name}", c, SPELLED[chosen.get(c)]) for c in PERSONAL_CHANNELS],
         }
 
 
@@ -100,8 +101,8 @@ def choices_page(
         form=form,
         submit="Save" if may_edit else "",
         is_own=is_own,
-        channels=[label_of(channel) for channel in PERSONAL],
+        channels=[label_of(channel) for channel in PERSONAL_CHANNELS],
         rows=list(_rows(tenant, preferences.stored(link) or {})),
-        new_cells=[(f"{channel}:{NEW}:", channel, "") for channel in PERSONAL],
+        new_cells=[(f"{channel}:{NEW}:", channel, "") for channel in PERSONAL_CHANNELS],
         **parts,
     )

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from notifications.admin import sending, timelines
 from notifications.admin.deliveries import deliveries_panel, person_of, withheld
+from notifications.admin.stories import detail_of
 from notifications.delivery import control, orders
 from notifications.models import Event, Notification
 from notifications.states import OPEN, EventStatus
@@ -66,8 +67,13 @@ class EventAdmin(timelines.WithTimeline):
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         decisions = [
-            (d["rule"], badge("matched" if d["matched"] else "skipped"), d["reason"], d["detail"])
-            for d in obj.decisions
+            (
+                made["rule"],
+                badge("matched" if made["matched"] else "skipped"),
+                made["reason"],
+                detail_of(obj, made),
+            )
+            for made in obj.decisions
         ]
         return [
             table("Rules", ("Rule", "Decision", "Reason", "Detail"), decisions),

@@ -1,11 +1,9 @@
 """One search box: an id, an address, a recipient or words."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-import phonenumbers
 from django.contrib import admin
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -17,7 +15,7 @@ from django.utils.html import format_html
 from channels_app.messages import Channel
 from notifications.admin.scope import Scope
 from notifications.centre import serializers
-from notifications.centre.query import LONGEST_QUERY
+from notifications.centre.query import LONGEST_QUERY, as_phone
 from notifications.centre.search import search
 from notifications.models import Delivery, Event, Notification, Recipient, Suppression
 from tenants.admin.display import Panel, badge, link, table, url_of
@@ -82,12 +80,8 @@ def _found(scope: Scope, query: str, before: UUID | None) -> Iterator[Panel]:
 
 
 def _spellings(scope: Scope, query: str) -> set[str]:
-    spellings = {query}
-    for region in {tenant.phone_region for tenant in scope.tenants}:
-        with suppress(phonenumbers.NumberParseException):
-            number = phonenumbers.parse(query, region or None)
-            spellings.add(phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164))
-    return spellings
+    regions = {tenant.phone_region for tenant in scope.tenants}
+    return {query, *(as_phone(query, region) for region in regions)} - {""}
 
 
 def _messages(scope: Scope, query: str, before: UUID | None) -> Panel:

@@ -5,9 +5,8 @@ from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import path
 
-from notifications.admin.timeline import Story, rules_for, story_of, with_history
+from notifications.admin.stories import Story, rules_for, story_of, with_history
 from notifications.delivery import control
 from notifications.models import Delivery, DigestEntry, Event, Notification, Recipient
 from tenants import jsontext
@@ -26,9 +25,8 @@ class WithTimeline(ScopedAdmin):
     stories: Callable[[Any, UUID | None], tuple[list[Story], UUID | None]]
 
     def get_urls(self) -> list[Any]:
-        view = self.admin_site.admin_view(self.timeline_view)
-        name = f"{self.opts.app_label}_{self.opts.model_name}_timeline"
-        return [path("<path:object_id>/timeline/", view, name=name), *super().get_urls()]
+        own = self.route("<path:object_id>/timeline/", self.timeline_view, "timeline")
+        return [own, *super().get_urls()]
 
     def buttons(self, request: HttpRequest, obj: Any) -> list[dict[str, Any]]:
         timeline = {"label": "Timeline", "url": url_of(self.model, obj.pk, "timeline")}

@@ -52,8 +52,7 @@ class TopicAdmin(EditableAdmin):
         return f"Added {added:,}."
 
     def unsubscribe(self, request: HttpRequest, topic: Topic, data: Any) -> str:
-        named = Recipient.objects.filter(tenant_id=topic.tenant_id, key__in=data["recipients"])
-        removed, _ = topic.subscriptions.filter(recipient__in=named).delete()
+        removed = topics.unsubscribe(topic, data["recipients"])
         writes.audit(self.author(request, topic.tenant), "changed", topic, ["recipients"])
         return f"Took out {removed:,}."
 

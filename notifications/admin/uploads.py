@@ -118,11 +118,8 @@ class UploadAdmin(ScopedAdmin):
             back=url_of(Upload),
         )
 
-    def row_page(self, request: HttpRequest, obj: Any, **parts: Any) -> HttpResponse:
-        response = super().row_page(request, obj, **parts)
-        if obj.status in MOVING:
-            response["Refresh"] = "2"
-        return response
+    def is_moving(self, obj: Any) -> bool:
+        return obj.status in MOVING
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         columns = [(column["header"], column["read_as"]) for column in obj.columns]

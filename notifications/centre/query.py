@@ -1,7 +1,6 @@
 """From what someone typed to the phrases that a notification must hold."""
 
 import re
-from contextlib import suppress
 
 import phonenumbers
 
@@ -25,11 +24,14 @@ def readings(tenant_id: int, query: str) -> list[list[str]]:
 
 def _spellings(tenant_id: int, number: str) -> set[str]:
     """A phone number is typed in groups and often without its country, but stored whole."""
-    spellings = {words(number).replace(" ", "")}
     region = Tenant.objects.filter(pk=tenant_id).values_list("phone_region", flat=True).first()
-    with suppress(phonenumbers.NumberParseException):
-        parsed = phonenumbers.parse(number, region or None)
-        spellings.add(
-            words(phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164))
-        )
-    return spellings
+    return {words(number).replace(" ", ""), words(as_phone(number, region))} - {""}
+
+
+def as_phone(query: str, region: str | None) -> str:
+    """The query as E.164; empty if it cannot be read as a phone number."""
+    try:
+        number = phonenumbers.parse(query, region or None)
+    except phonenumbers.NumberParseException:
+        return ""
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)

@@ -11,12 +11,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from notifications.centre import lookup, sql
 from notifications.centre.entries import filter_facet
-from notifications.centre.indexing import catch_up, forget
+from notifications.centre.indexing import catch_up
 from notifications.centre.query import readings
 from notifications.models import Delivery, DigestEntry, Notification
 from notifications.states import Status
-
-__all__ = ["Found", "forget", "search"]
 
 MOST_CANDIDATES = 2000
 # How far the time in a notification's id may be from its `created_at`, in seconds.

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from channels_app.messages import Channel
+from channels_app.messages import DESTINATION_CHANNELS, Channel
 from notifications.recipients import clock
 from notifications.sql import people as sql
 from notifications.states import Priority
@@ -15,6 +15,7 @@ from tenants.access import MEMBER_PREFIX
 from tenants.models import Member
 from tenants.profile import Profile
 
+PERSONAL_CHANNELS = [channel.value for channel in Channel if channel not in DESTINATION_CHANNELS]
 ADDRESS_FIELDS: dict[str, str] = {
     Channel.EMAIL: "email",
     Channel.SMS: "phone",

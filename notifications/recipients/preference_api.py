@@ -8,15 +8,14 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from channels_app.messages import DESTINATION_CHANNELS, Channel
 from notifications.models import Preferences
 from notifications.recipients import preferences
 from notifications.recipients.links import Link
+from notifications.recipients.people import PERSONAL_CHANNELS
 from tenants import writes
 from tenants.api.serializers import Strict
 from tenants.api.views import TenantView
 
-PERSONAL = [channel.value for channel in Channel if channel not in DESTINATION_CHANNELS]
 MOST_SCOPES = 500
 
 
@@ -27,10 +26,11 @@ class ChoicesField(serializers.DictField):
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, bool):
-            return dict.fromkeys(PERSONAL, data)
+            return dict.fromkeys(PERSONAL_CHANNELS, data)
         choices = super().to_internal_value(data)
-        if unknown := choices.keys() - PERSONAL:
-            raise serializers.ValidationError({min(unknown): f"Use one of: {', '.join(PERSONAL)}."})
+        if unknown := choices.keys() - PERSONAL_CHANNELS:
+            known = ", ".join(PERSONAL_CHANNELS)
+            raise serializers.ValidationError({min(unknown): f"Use one of: {known}."})
         return choices
 
 

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
-from channels_app.messages import DESTINATION_CHANNELS, Channel
+from channels_app.messages import Channel
 from notifications.content.default import readable
 from notifications.recipients import preferences
 from notifications.recipients.links import Link
+from notifications.recipients.people import PERSONAL_CHANNELS
 from notifications.routing.rules import rules_of
 
 # ("categories", name) or ("rules", key); None stands for a whole channel.
@@ -102,7 +103,7 @@ def _as_changes(switches: list[Switch]) -> dict[str, Any]:
 
 def _offered(link: Link, version: int) -> dict[Scope, set[str]]:
     """The link's own scope first, and whole channels last."""
-    reachable = set(Channel) - set(DESTINATION_CHANNELS) if link.recipient else {Channel.EMAIL}
+    reachable = set(PERSONAL_CHANNELS) if link.recipient else {Channel.EMAIL.value}
     offered: dict[Scope, set[str]] = {link.scope: {Channel.EMAIL}} if link.scope else {}
     for rule in rules_of(link.tenant_id, version):
         channels = {step["channel"] for step in rule.steps} & reachable

@@ -97,5 +97,4 @@ class TopicsView(mixins.DestroyModelMixin, ReadView):
     def unsubscribe(self, request: Request, **_: Any) -> Response:
         """Take out the recipients that the body's `recipients` lists."""
         topic, keys = self.get_object(), _keys(self.read(SubscribersSerializer)["recipients"])
-        named = Recipient.objects.filter(tenant_id=self.tenant.id, key__in=keys)
-        return Response({"removed": topic.subscriptions.filter(recipient__in=named).delete()[0]})
+        return Response({"removed": topics.unsubscribe(topic, keys)})

@@ -22,7 +22,7 @@ from notifications.models import Delivery, Upload
 from notifications.recipients.people import ADDRESS_FIELDS, Directory, Person
 from notifications.routing.steps import check_references
 from notifications.sql import events
-from notifications.states import Entrance, Status
+from notifications.states import OPEN, Entrance, Status
 from notifications.uploads.entries import Entries, Entry
 from notifications.uploads.reading import Column, Unreadable
 from notifications.whatsapp.parameters import values_for
@@ -132,12 +132,13 @@ def cancel(event_ids: list[str]) -> tuple[int, list[UUID]]:
     """Stop what has not started of these events.
 
     Answers how many messages that was, and the events to ask about again: a message that a worker
-    has in hand may yet be put back unsent.
+    has in hand may yet be put back unsent, and a push may have become one for each device.
     """
     stopped = control.cancel_unrouted(event_ids)
     deliveries = Delivery.objects.filter(event_id__in=event_ids)
     stopped += control.cancel(deliveries).cancelled
-    marked = list(deliveries.filter(cancelling=True).values_list("event", "status"))
-    in_hand = {event for event, status in marked if status == Status.SENDING}
-    stopped += sum(status == Status.CANCELLED and e not in in_hand for e, status in marked)
+    rows = list(deliveries.values_list("event", "status", "cancelling"))
+    in_hand = {event for event, status, _ in rows if status in OPEN}
+    put_back = [event for event, status, marked in rows if marked and status == Status.CANCELLED]
+    stopped += sum(event not in in_hand for event in put_back)
     return stopped, sorted(in_hand)

@@ -5,17 +5,16 @@ import webencodings
 from django.conf import settings
 from rest_framework import serializers
 
-from channels_app.messages import DESTINATION_CHANNELS, Channel
 from notifications.intake.serializers import MomentField, ObjectField, StepFields
 from notifications.models import Upload, UploadRow
 from notifications.models.uploads import UploadKind
 from notifications.recipients.fields import EmailField
+from notifications.recipients.people import PERSONAL_CHANNELS
 from tenants.api.fields import KeyField, SecondsField
 from tenants.api.problems import too_large
 from tenants.api.schema import FieldErrorSerializer
 from tenants.api.serializers import Strict
 
-PERSONAL_CHANNELS = [channel.value for channel in Channel if channel not in DESTINATION_CHANNELS]
 SEND_ONLY = (*StepFields._declared_fields, "parameters", "category", "reply_to", "send_at", "ttl")
 
 

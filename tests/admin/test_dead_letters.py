@@ -99,7 +99,8 @@ def test_a_job_takes_the_lists_filters_and_refuses_unknown_ones(editor):
     assert "Replay 6 deliveries?" in editor.get(f"{REPLAY}?outcome=failed").text
     for query in ("outcome=sent", "created=2020-01-01T00_2020-01-02T00", "outcome=due"):
         assert "Nothing to replay" in editor.get(f"{REPLAY}?{query}").text
-    for query in ("chanel=sms", "event=nonsense", "ids=", "content__contains=a", "created=x"):
+    unknown = ("chanel=sms", "content__contains=a", "outcome__exact=failed")
+    for query in (*unknown, "event=nonsense", "ids=", "created=x"):
         assert editor.post(f"{REPLAY}?{query}").status == 400
     assert not BulkJob.objects.exists()
 

@@ -160,3 +160,13 @@ def test_an_unindexed_filter_reads_a_stretch_at_a_time_and_misses_nothing(shop, 
         found.append(len(listed(page)))
         query = older(page)
     assert found == [0, 1, 0, 1]
+
+
+def test_no_page_of_a_sensitive_event_shows_a_decision_that_quotes_its_data(tenant):
+    tenant.rule("email", event_type="otp", to=[{"topic": "{{ data.code }}"}])
+    event = tenant.event("otp", data={"code": CODE}, sensitive=True)
+    tenant.settle()
+    browser = member_of("acme", "viewer")
+    for name in ("change", "timeline"):
+        page = browser.get(url_of(Event, event, name))
+        assert page.status == 200 and CODE not in page.text

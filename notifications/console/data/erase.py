@@ -83,8 +83,8 @@ def _leave_bulk_jobs(traces: Traces, author: writes.Author) -> None:
     """A bulk replay or cancel remembers whom it was narrowed to."""
     job: Any
     for job in BulkJob.objects.filter(traces.quoting("filters"), tenant=traces.tenant_id):
-        named = {str(job.filters.get(name, "")).strip() for name in ("q", "recipient", "address")}
-        if named & {traces.key, *traces.addresses}:
+        named = (str(job.filters.get(name, "")).strip() for name in ("q", "recipient", "address"))
+        if any(map(traces.is_called, named)):
             bulk.stop(job, author)
             BulkJob.objects.filter(pk=job.pk).update(filters={"recipient": ERASED})
 
@@ -106,10 +106,11 @@ def _leave_events(traces: Traces) -> set[UUID]:
 
 def _without(traces: Traces, event: Any) -> _Options:
     options = dict(event.options)
+    if "to" in options:
+        options["to"] = [each for each in options["to"] if not traces.is_named_by(each)]
     # An event that is still to be routed must go on excluding them.
-    lists = {"to"} if event.status == EventStatus.RECEIVED else {"to", "exclude"}
-    for name in lists & options.keys():
-        options[name] = [each for each in options[name] if not traces.is_named_by(each)]
+    if "exclude" in options and event.status != EventStatus.RECEIVED:
+        options["exclude"] = [each for each in options["exclude"] if not traces.is_called(each)]
     return _Options(event.pk, jsontext.dumps(options))
 
 
@@ -135,8 +136,12 @@ def _delete_recipient(traces: Traces, suppressions: list[str]) -> None:
     audited = (
         Q(kind="recipient", subject=traces.key)
         | Q(kind="device", subject__in=devices)
+        | Q(kind="preferences", subject__in=traces.addresses)
         | Q(kind="suppression", subject__in=suppressions)
     )
+    # A suppression that has been lifted is left only in the log.
+    for address in traces.addresses:
+        audited |= Q(kind="suppression", subject__startswith=f"{address} (")
     AuditEntry.objects.filter(audited, tenant=traces.tenant_id).update(subject=ERASED)
     unmatched = Receipt.objects.filter(due_at__isnull=False, config__tenant=traces.tenant_id)
     for address in traces.addresses:

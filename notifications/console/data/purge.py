@@ -7,8 +7,7 @@ from uuid import UUID
 from django.db.models import CASCADE, Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.deletion import get_candidate_relations_to_delete
 
-from notifications.centre import inbox
-from notifications.centre.search import forget
+from notifications.centre import inbox, indexing
 from notifications.delivery.queueing import enqueue
 from notifications.models import Delivery, DigestEntry, Event, Expansion, Notification
 from notifications.sql import dialect
@@ -35,8 +34,8 @@ def finished(events: QuerySet[Event], busy: Q = IS_OPEN) -> QuerySet[Event]:
 
 
 def deliveries_of(notification_ids: list[UUID], locking: str = "") -> list[Any]:
-    """Each one's id, status and lane. The index finds them by way of their events."""
-    sql = f"""SELECT d.id, d.status, d.lane_id FROM notifications_notification n
+    """Each one's id, status, lane and `holds_slot`. The index finds them by way of their events."""
+    sql = f"""SELECT d.id, d.status, d.lane_id, d.holds_slot FROM notifications_notification n
         CROSS JOIN notifications_delivery d WHERE {dialect.among("n.id", "ids")}
         AND d.event_id = n.event_id AND d.notification_id = n.id ORDER BY d.id {locking}"""
     return dialect.run(sql, ids=notification_ids)
@@ -45,15 +44,15 @@ def deliveries_of(notification_ids: list[UUID], locking: str = "") -> list[Any]:
 def delete_notifications(tenant_id: int, ids: list[UUID], *, even_open: bool) -> None:
     """With all that hangs on them. Call in a transaction; it locks in the order workers do."""
     held = deliveries_of(ids, "FOR UPDATE OF d" if dialect.POSTGRES else "")
-    if not even_open and any(status in OPEN for _, status, _ in held):
+    if not even_open and any(status in OPEN for _, status, *_ in held):
         return
     inbox.withdraw(tenant_id, Notification.objects.filter(pk__in=ids))
     DigestEntry.objects.filter(tenant=tenant_id, notification__in=ids).delete()
-    delete(Delivery, [pk for pk, _, _ in held])
+    delete(Delivery, [pk for pk, *_ in held])
     delete(Notification, ids)
-    # A worker drops the result of a delivery that is gone, and would not free its place.
-    enqueue((), left=(lane for _, status, lane in held if status == Status.SENDING))
-    forget(ids)
+    # A worker drops the result of a delivery that is gone, and would not free its slot.
+    enqueue((), left=(lane for _, status, lane, slot in held if slot and status == Status.SENDING))
+    indexing.forget(ids)
 
 
 def delete(model: type[Model], ids: list[Any], column: str = "id") -> None:

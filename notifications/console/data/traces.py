@@ -44,6 +44,9 @@ class Traces:
     def addresses(self) -> list[str]:
         return [each for each in (self.recipient.email.lower(), self.recipient.phone) if each]
 
+    def is_called(self, text: str) -> bool:
+        return text == self.key or text.lower() in self.addresses
+
     def is_named_by(self, entry: Any) -> bool:
         """Whether an entry of `to` is them: by id or, having none, by one of their addresses."""
         if not isinstance(entry, dict):

@@ -9,7 +9,8 @@ from django.db import connection, transaction
 
 from notifications import tasks
 from notifications.centre import blocks, indexing, lookup
-from notifications.centre.search import forget, search
+from notifications.centre.indexing import forget
+from notifications.centre.search import search
 from notifications.models import Notification, SearchBlock, SearchEntry, SearchNote
 from tests.fixtures import work
 

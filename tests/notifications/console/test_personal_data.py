@@ -9,7 +9,7 @@ from channels_app.models import ChannelConfig
 from notifications import tasks
 from notifications.centre import blocks
 from notifications.delivery import bulk, control
-from notifications.models import Delivery, Event, Lane, Receipt, Recipient
+from notifications.models import Delivery, Event, Lane, Preferences, Receipt, Recipient
 from tenants.admin.display import url_of
 from tenants.models import AuditEntry
 from tenants.writes import Author
@@ -158,11 +158,40 @@ def test_the_history_of_a_deleted_recipient_can_be_erased_even_in_flight(tenant)
     tenant.send("in_app", [ADA])
     tenant.settle()
     tenant.delete(f"recipients/{KEY}").expect(204)
-    Delivery.objects.update(status="sending")
+    Delivery.objects.update(status="sending", holds_slot=True)
     Lane.objects.update(in_flight=1)
 
     assert tenant.post(f"recipients/{KEY}/erase").expect(200)["events_erased"] == 1
     assert tables_holding(MARK) == set() and Lane.objects.get().in_flight == 0
+
+
+def test_erasing_what_was_claimed_ahead_of_a_slot_frees_no_slot(tenant):
+    tenant.send("in_app", [ADA, BOB])
+    tenant.settle()
+    Delivery.objects.filter(recipient="bob").update(status="sending", holds_slot=True)
+    Delivery.objects.filter(recipient=KEY).update(status="sending", holds_slot=False)
+    Lane.objects.update(in_flight=1)
+
+    tenant.post(f"recipients/{KEY}/erase").expect(200)
+
+    assert Lane.objects.get().in_flight == 1
+
+
+def test_an_erased_address_leaves_exclusions_and_the_audit_log(tenant):
+    tenant.put(f"recipients/{KEY}", ADA).expect(201)
+    tenant.rule("in_app")
+    event = tenant.event(to=[BOB], exclude=[EMAIL.capitalize(), "cy"])
+    tenant.settle()
+    lifted = tenant.post("suppressions", {"channel": "email", "address": EMAIL}).expect(201)
+    tenant.delete(f"suppressions/{lifted['id']}").expect(204)
+    chosen = Preferences.objects.create(tenant=Recipient.objects.first().tenant, address=EMAIL)
+    an_operator().save(url_of(Preferences, chosen.pk), {"email:channels:": "off"})
+    assert AuditEntry.objects.filter(subject__contains=EMAIL).count() == 3
+
+    tenant.post(f"recipients/{KEY}/erase").expect(200)
+
+    assert tables_holding(MARK) == {"preferences"}
+    assert Event.objects.get(pk=event).options["exclude"] == ["cy"]
 
 
 def test_an_editor_erases_in_the_admin_and_a_viewer_cannot(tenant):

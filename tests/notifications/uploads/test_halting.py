@@ -1,4 +1,7 @@
 from notifications import tasks
+from notifications.delivery import control as deliveries
+from notifications.models import Delivery
+from notifications.models.fields import new_id
 from notifications.routing.router import Router
 from notifications.uploads import control
 from notifications.uploads.worker import Uploader
@@ -20,3 +23,27 @@ def test_nothing_starts_once_a_cancel_has_answered(tenant, monkeypatch):
 
     assert [row["event"] for row in tenant.deliveries(status="sent")] == [other]
     assert steps.settled(tenant, upload)["cancelled"] == 3
+
+
+def test_a_cancel_reaches_a_delivery_that_is_made_while_it_runs(tenant, monkeypatch):
+    """As when a worker turns a push into one delivery for each device."""
+    tenant.config("email")
+    tenant.template("hello", subject="Hello", text="Hello")
+    upload = steps.check(tenant, steps.people(1), "send", channel="email", template="hello")
+    steps.start(tenant, upload).expect(202)
+    Uploader().turn()
+    Router().turn()
+    copy, cancel = Delivery.objects.get(), deliveries.cancel
+    copy.pk = new_id()
+
+    def cancel_and_miss_one(rows):
+        monkeypatch.setattr(deliveries, "cancel", cancel)
+        done = cancel(rows)
+        copy.save(force_insert=True)
+        return done
+
+    monkeypatch.setattr(deliveries, "cancel", cancel_and_miss_one)
+    tenant.post(f"uploads/{upload['id']}/cancel").expect(200)
+
+    assert steps.settled(tenant, upload)["cancelled"] == 2
+    assert [row["status"] for row in tenant.deliveries()] == ["cancelled", "cancelled"]

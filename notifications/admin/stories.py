@@ -90,13 +90,16 @@ def _arrival(event: Event) -> Iterator[Moment]:
         yield Moment("Cancelled", "Nothing more of it starts.")
 
 
+def detail_of(event: Event, decision: dict[str, Any]) -> str:
+    is_plain = not event.sensitive or decision["reason"] in PLAIN_REASONS
+    return str(decision["detail"]) if is_plain else _words(decision["reason"])
+
+
 def _decisions(event: Event, rules: list[Rule]) -> Iterator[Moment]:
     for made in event.decisions[:MOST_RULES]:
-        is_plain = not event.sensitive or made["reason"] in PLAIN_REASONS
-        text = made["detail"] if is_plain else _words(made["reason"])
         verb = "matched" if made["matched"] else "did not match"
         title = f"Rule {made['rule']} {verb}" if made["rule"] else _words(made["reason"])
-        yield Moment(title, text, tone="wait" if made["reason"] else "good")
+        yield Moment(title, detail_of(event, made), tone="wait" if made["reason"] else "good")
     if unshown := len(event.decisions[MOST_RULES:]):
         yield Moment(f"{unshown:,} more rules", "They are on the event's page.")
     is_for_rules = event.entrance in (Entrance.EVENT, Entrance.INGEST)
