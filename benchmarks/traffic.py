@@ -81,11 +81,20 @@ class Traffic:
         return self
 
     def delays(
-        self, count: int, gap: float, go_on: Callable[[], bool] = lambda: True, **options: Any
+        self,
+        count: int,
+        gap: float,
+        go_on: Callable[[], bool] = lambda: True,
+        ahead: Callable[[], object] = lambda: None,
+        **options: Any,
     ) -> list[float]:
-        """Post lone events `gap` seconds apart; return each one's milliseconds to the receiver."""
+        """Post lone events `gap` seconds apart; return each one's milliseconds to the receiver.
+
+        `ahead` waits for whatever they may be queued behind, so that they are not taken for lost.
+        """
         numbers = self.ledger.issue(count)
         requests = Traffic(self.tenants, self.ledger, 1).requests(numbers, **options)
         sent = load.trickle(port_of(self.tenants[0]), requests, gap, go_on)
+        ahead()
         self.ledger.wait_for(numbers[: len(sent)])
         return [(self.ledger.arrivals[n] - at) * 1000 for n, at in zip(numbers, sent, strict=False)]

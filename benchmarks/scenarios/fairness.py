@@ -32,9 +32,12 @@ def p99_behind(
 ) -> float:
     queued = queue_up(busy, backlog, priority=priorities[0])
     delays = probe.delays(
-        PROBES, GAP, lambda: busy.ledger.outstanding > backlog / 2, priority=priorities[1]
+        PROBES,
+        GAP,
+        lambda: busy.ledger.outstanding > backlog / 2,
+        lambda: busy.ledger.wait_for(queued),
+        priority=priorities[1],
     )
-    busy.ledger.wait_for(queued)
     return sorted(delays)[math.ceil(len(delays) * 0.99) - 1]
 
 

@@ -9,6 +9,9 @@ from notifications.recipients.people import Directory, Person
 from notifications.routing.audience import Audience, Groups, audience_of
 from notifications.routing.rules import Rule, selected
 
+# Of every rule that is refused. Nobody may change it.
+_NOBODY = Audience()
+
 
 @dataclass(slots=True)
 class Match:
@@ -24,7 +27,9 @@ class Match:
         self.matched, self.reason, self.detail = False, reason, detail
 
     def decision(self) -> dict[str, Any]:
-        detail = " ".join(filter(None, [self.detail, *self.audience.problems]))
+        detail = self.detail
+        if problems := self.audience.problems:
+            detail = " ".join(filter(None, [detail, *problems]))
         return {
             "rule": self.rule.key,
             "matched": self.matched,
@@ -43,7 +48,7 @@ def candidates(occasion: Occasion, version: int) -> list[Rule]:
 
 def match(rule: Rule, occasion: Occasion, groups: Groups) -> Match:
     """All that can be decided without the stored recipients."""
-    found = Match(rule)
+    found = Match(rule, True, "", "", _NOBODY)
     if occasion.row.sensitive and rule.key and rule.event_type != occasion.row.type:
         found.refuse(
             "sensitive", "A sensitive event matches only rules that name its type exactly."

@@ -83,8 +83,10 @@ def lock_if_unrouted(event_id: UUID) -> bool:
 
 
 def load(ids: Iterable[UUID], *, options: bool) -> dict[UUID, EventRow]:
-    """Sending has no use for the options, which may list a thousand people."""
-    names = columns(EventRow) if options else columns(EventRow).replace('"options"', "'{}'")
+    """Sending has no use for the options, which may list a thousand people, or the decisions."""
+    names = columns(EventRow)
+    if not options:
+        names = names.replace('"options"', "'{}'").replace('"decisions"', "'[]'")
     sql = f"SELECT {names} FROM notifications_event WHERE {among('id', 'ids')}"
     return {row.id: row for row in fetch(EventRow, sql, ids=list(ids))}
 
