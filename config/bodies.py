@@ -5,15 +5,10 @@ from contextlib import suppress
 from typing import IO, Any
 
 from django.conf import settings
-from django.http import HttpResponse
 
 from tenants.api import problems
 
 DISCARD_SECONDS = 10
-
-
-class TooLarge(Exception):
-    pass
 
 
 class Disconnected(Exception):
@@ -27,7 +22,7 @@ async def receive_body(scope: Any, receive: Any, body: IO[bytes]) -> None:
     if int(headers.get(b"content-length", 0)) > limit:
         if b"expect" not in headers:
             await _discard(receive)
-        raise TooLarge
+        raise problems.too_large("The body", limit)
     more = True
     while more:
         message = await receive()
@@ -38,7 +33,7 @@ async def receive_body(scope: Any, receive: Any, body: IO[bytes]) -> None:
         if body.tell() > limit:
             if more:
                 await _discard(receive)
-            raise TooLarge
+            raise problems.too_large("The body", limit)
 
 
 async def _discard(receive: Any) -> None:
@@ -47,10 +42,3 @@ async def _discard(receive: Any) -> None:
         async with asyncio.timeout(DISCARD_SECONDS):
             while (await receive()).get("more_body"):
                 pass
-
-
-def refusal() -> HttpResponse:
-    problem = problems.too_large("The body", settings.TIDINGS_MAX_REQUEST_BYTES)
-    response = problems.document(413, str(problem.get_codes()), str(problem.detail))
-    response["Connection"] = "close"
-    return response
