@@ -7,6 +7,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
+from django.conf import settings as django_settings
 from django.core.mail import EmailMultiAlternatives
 from django.http import HttpRequest
 from rest_framework import serializers
@@ -112,7 +113,10 @@ class Ses(AnymailProvider):
         }
         sns = aws.Aws("sns", settings)
         try:
-            await sns.call("ConfirmSubscription", params, Exchange())
+            async with asyncio.timeout(django_settings.TIDINGS_MAX_PROVIDER_SECONDS):
+                await sns.call("ConfirmSubscription", params, Exchange())
+        except TimeoutError:
+            raise Unreadable("The subscription is not confirmed: SNS did not answer.") from None
         except aws.Refused as refusal:
             raise Unreadable(f"SNS did not confirm the subscription: {refusal.code}.") from None
         except SendError as error:

@@ -12,7 +12,7 @@ from django.test import RequestFactory
 
 from channels_app.callbacks import Unreadable, Unverified
 from tests.fakes import messages
-from tests.fakes.http import Receiver
+from tests.fakes.http import HANG, Receiver
 from tests.fakes.vendors import vendors
 from tests.fakes.vendors.aws import sns_error
 from tests.fakes.vendors.mailgun import fields_and_files
@@ -253,6 +253,15 @@ def test_a_subscription_is_confirmed_at_aws_and_not_at_the_url_in_the_notice(ven
     form = vendor.server.requests[-1].form()
     assert (form["TopicArn"], form["Token"]) == (TOPIC, "t0k")
     assert not elsewhere.requests
+
+
+@only("ses")
+def test_a_confirmation_that_gets_no_answer_is_given_up(vendor, hear, settings):
+    settings.TIDINGS_MAX_PROVIDER_SECONDS = 0.5
+    vendor.confirmation = HANG
+
+    with pytest.raises(Unreadable, match="did not answer"):
+        subscribe(hear)
 
 
 @only("ses")
