@@ -85,7 +85,9 @@ class _Remover:
         self._spellings += {pair for secret in secrets for pair in _escapings(secret).items()}
         # Most spellings share their longest word, and most texts hold none.
         words = {max(_WORD.findall(text), key=len, default=text) for text, _ in self._spellings}
-        self._signs = [w for w in words if not any(other in w for other in words - {w})]
+        # Only against the shortest: comparing every pair would let long secrets stall the sender.
+        shortest = sorted(words, key=len)[:32]
+        self._signs = [w for w in words if not any(s in w and s != w for s in shortest)]
 
     def remove(self, text: str, limit: int) -> str:
         if not self._spellings:

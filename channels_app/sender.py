@@ -25,7 +25,7 @@ from channels_app.errors import BadConfig, OutcomeUnknown, SendError, Temporary
 from channels_app.messages import Exchange, Message, Receipt
 from channels_app.providers.base import Provider
 from channels_app.providers.registry import providers
-from channels_app.scrub import Scrubber, secrets_in
+from channels_app.scrub import Scrubber
 from channels_app.threads import Threads
 from tenants.crypto import Sealed
 
@@ -87,7 +87,7 @@ def _build(account: Account) -> _Instance:
         raise BadConfig("No key in TIDINGS_ENCRYPTION_KEYS opens this config's settings.")
     scrubber = Scrubber()
     try:
-        scrubber = Scrubber(secrets_in(cls.settings_schema(), account.settings))
+        scrubber = Scrubber(cls.secrets_of(account.settings))
         provider = cls(account.settings)
     except SendError as error:
         raise BadConfig(scrubber.text(str(error))) from None

@@ -10,11 +10,14 @@ from channels_app.models import ChannelConfig
 from channels_app.providers.base import Provider
 from channels_app.providers.registry import providers
 from channels_app.retry import RetryPolicy
+from tenants import jsontext
 from tenants.api.fields import WEEK, KeyField, RateLimitSerializer
 from tenants.api.serializers import Configuration, Strict, Whole
 
 # Settings that decide where the secrets are sent.
 DIALLED = ("host", "url", "base_url", "token_url", "path", "headers", "body")
+# Every send is searched for each secret, on the loop that all tenants share.
+MAX_SETTINGS_BYTES = 128 * 1024
 STATUS_EVENTS = ("delivery.sent", "delivery.delivered", "delivery.bounced", "delivery.failed")
 
 
@@ -89,6 +92,9 @@ class ChannelConfigSerializer(Configuration):
         self, provider: type[Provider], stored: dict[str, Any], given: dict[str, Any]
     ) -> dict[str, Any]:
         merged = {name: value for name, value in {**stored, **given}.items() if value is not None}
+        if len(jsontext.encode(merged)) > MAX_SETTINGS_BYTES:
+            message = f"They are larger than the limit of {MAX_SETTINGS_BYTES:,} bytes."
+            raise serializers.ValidationError({"settings": message})
         self.made = {
             name: made for name, made in provider.made_secrets().items() if not merged.get(name)
         }

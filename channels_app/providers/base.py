@@ -1,6 +1,6 @@
 """The contract of a provider."""
 
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 from typing import Any, ClassVar
 
 from django.http import HttpRequest
@@ -8,6 +8,7 @@ from rest_framework.serializers import Serializer
 
 from channels_app.callbacks import Heard, Unverified
 from channels_app.messages import Channel, Exchange, Message, Receipt
+from channels_app.scrub import secrets_in
 
 
 class Provider:
@@ -32,6 +33,11 @@ class Provider:
     def made_secrets(cls) -> dict[str, str]:
         """Secrets to make for a new config that lacks them. They are shown once."""
         return {}
+
+    @classmethod
+    def secrets_of(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        """What is removed from attempts and errors."""
+        return secrets_in(cls.settings_schema(), settings)
 
     def can_handle(self, message: Message) -> bool:
         """False passes the message to the next-ranked config; with none, the delivery fails."""

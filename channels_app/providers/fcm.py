@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -93,6 +93,12 @@ class Fcm(Provider):
         super().__init__(settings)
         self._http = Client()
         self._firebase: asyncio.Task[Firebase] | None = None
+
+    @classmethod
+    def secrets_of(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        # The project is in every message's id, and "service account" in many an error.
+        account = settings["service_account"]
+        return set(super().secrets_of(settings)) - {account["project_id"], account["type"]}
 
     def _open(self) -> "Firebase":
         from channels_app.firebase import Firebase

@@ -18,6 +18,7 @@ from tenants import jsontext
 from tenants.api.serializers import Strict
 
 MAX_VALUE = 500
+MAX_SECRETS = 50
 ERRORS: dict[str, Callable[[str], errors.SendError]] = {
     "temporary": errors.Temporary,
     "throttled": errors.Throttled,
@@ -77,6 +78,11 @@ class GatewaySettings(Strict):
     detail_field = _optional()
     id_field = _optional()
     id_after = _optional(trim_whitespace=False)
+
+    def validate_secrets(self, secrets: dict[str, str]) -> dict[str, str]:
+        if len(secrets) > MAX_SECRETS:
+            raise serializers.ValidationError(f"Give at most {MAX_SECRETS} secrets.")
+        return secrets
 
     def validate_base_url(self, url: str) -> str:
         if set(url) & set("{}?#"):

@@ -140,3 +140,17 @@ def test_a_shared_configs_limits_count_across_its_tenants(operator, new_tenant):
 
     times = [mail.arrived_at for mail in server.messages]
     assert len(times) == 6 and min(b - a for a, b in pairwise(times)) > 0.04
+
+
+@pytest.mark.parametrize(
+    ("secrets", "limit"),
+    [
+        ({f"s{n}": "secret" for n in range(51)}, "at most 50"),
+        ({f"s{n}": "x" * 4000 for n in range(40)}, "131,072 bytes"),
+    ],
+)
+def test_settings_that_would_slow_every_send_are_refused(tenant, secrets, limit):
+    settings = {"base_url": "https://sms.example.com", "secrets": secrets}
+    config = {"key": "sms", "channel": "sms", "provider": "http", "settings": settings}
+
+    assert limit in tenant.post("channel-configs", config).expect(400)["detail"]

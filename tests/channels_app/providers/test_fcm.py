@@ -224,3 +224,14 @@ def test_anything_but_a_whole_service_account_is_refused(fcm, change):
 
     assert not schema.is_valid()
     assert list(schema.errors) == ["service_account"]
+
+
+def test_the_key_files_public_parts_stay_in_ids_and_errors(sender):
+    with Fcm(project="a-long-project-name") as fcm:
+        sent = sender.send(fcm.account(), fcm.message())
+    with Fcm() as fcm:
+        fcm.token_answer = Answer(400, json={"error": "invalid_grant"})
+        refused = sender.send(fcm.account(), fcm.message())
+
+    assert sent.receipt.provider_id == "projects/a-long-project-name/messages/1"
+    assert str(refused.error) == "Google refused the service account: invalid_grant"
