@@ -6,7 +6,7 @@ time, so it needs no row locks.
 
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar, get_args
@@ -39,7 +39,9 @@ _one_writer = threading.RLock()
 def writing(*, atomic: bool = True) -> Iterator[None]:
     """A transaction. One statement on PostgreSQL needs none, which saves two round trips."""
     if not POSTGRES:
-        with _one_writer, transaction.atomic():
+        # A caller in a transaction has the write lock, which whoever has the turn is waiting for.
+        turn = nullcontext() if connection.in_atomic_block else _one_writer
+        with turn, transaction.atomic():
             yield
     elif atomic:
         with transaction.atomic():
