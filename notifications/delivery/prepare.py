@@ -33,6 +33,9 @@ from tenants import jsontext
 MOST_SECONDS = 0.5
 SLOW_SECONDS = 0.1
 GIVE_WAY = 4
+# One slow message in this time is let off: it may only have met a pause for garbage collection.
+LET_OFF_SECONDS = 60
+_slow_until: dict[str, float] = {}
 
 
 def prepared(batch: Batch) -> Iterator[tuple[Result, Message | None]]:
@@ -50,7 +53,9 @@ def prepared(batch: Batch) -> Iterator[tuple[Result, Message | None]]:
         message = _guarded(job, batch)
         spent[tenant_id] += time.monotonic() - started
         if renders and (took := render_time() - began) > SLOW_SECONDS:
-            job.result.yields = took * GIVE_WAY
+            if _slow_until.get(job.turn.lane.key, 0) > started:
+                job.result.yields = took * GIVE_WAY
+            _slow_until[job.turn.lane.key] = started + LET_OFF_SECONDS
             slow.add(job.turn)
         yield job.result, message
 

@@ -61,7 +61,11 @@ class Grants(Struct):
 _LIVE = """FROM notifications_lane l JOIN tenants_tenant t ON t.id = l.tenant_id
     LEFT JOIN channels_app_channelconfig c ON c.id = l.config_id AND c.active
     WHERE l.due_at IS NOT NULL AND NOT t.suspended AND NOT COALESCE(c.paused, false)"""
-_HAS_ROOM = "(c.id IS NULL OR l.in_flight < c.max_in_flight)"
+# Their lanes keep their places at the front, and so would fill every claim.
+_FULL_SHARED = """SELECT s.id FROM channels_app_channelconfig s WHERE s.tenant_id IS NULL
+    AND s.max_in_flight <= (SELECT SUM(in_flight) FROM notifications_lane WHERE config_id = s.id)"""
+_HAS_ROOM = f"""(c.id IS NULL OR (l.in_flight < c.max_in_flight
+    AND (c.tenant_id IS NOT NULL OR c.id NOT IN ({_FULL_SHARED}))))"""
 _OPENS_AT = f"""CASE WHEN l.version = t.version
     THEN {GREATEST}(l.due_at, l.held_until, l.limited_until) ELSE l.due_at END"""
 _DUE = f"(({_HAS_ROOM} AND {_OPENS_AT} <= %(now)s) OR (l.diverts AND l.due_at <= %(now)s))"

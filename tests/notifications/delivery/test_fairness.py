@@ -1,9 +1,11 @@
 """One tenant's load or fault is not another's."""
 
+from itertools import count
+
 from cryptography.fernet import Fernet
 from django.db import connection
 
-from notifications.delivery import claim
+from notifications.delivery import claim, prepare
 from notifications.delivery.room import Room
 from notifications.routing import audience, expander, plan, router
 from tests.fixtures import work
@@ -11,8 +13,8 @@ from tests.fixtures import work
 ADA = {"email": "ada@example.com"}
 
 
-def people(count):
-    return [{"id": f"u{n}", "email": f"u{n}@example.com"} for n in range(count)]
+def people(many):
+    return [{"id": f"u{n}", "email": f"u{n}@example.com"} for n in range(many)]
 
 
 def test_routing_goes_on_with_the_tenant_that_a_full_batch_did_not_reach(new_tenant, monkeypatch):
@@ -88,3 +90,37 @@ def test_an_event_too_large_to_route_fails_alone_and_says_why(tenant, monkeypatc
     work()
 
     assert [tenant.get(f"events/{e}").json()["reason"] for e in (large, small)] == ["too_large", ""]
+
+
+def test_tenants_that_wait_for_a_full_shared_config_do_not_fill_the_claims(
+    operator, new_tenant, monkeypatch
+):
+    monkeypatch.setattr(claim, "MOST_LANES", 2)
+    own, *sharing = (new_tenant() for _ in range(4))
+    config = {"key": "all", "channel": "email", "provider": "capture", "max_in_flight": 1}
+    granted = {"granted_to": [tenant.slug for tenant in sharing]}
+    operator.post("shared/channel-configs", config | granted).expect(201)
+    own.config("email")
+    own.send("email", [ADA])
+    work()
+    event = own.send("email", [ADA])
+    for tenant in sharing:
+        tenant.send("email", [ADA])
+    router.Router().turn()
+
+    turns = [turn for _ in range(3) for turn in claim.claim("email", Room()).turns]
+
+    assert [turn.config.shared for turn in turns] == [True, False]
+    assert own.delivery(event=event)["status"] == "sending"
+
+
+def test_a_lane_gives_way_after_two_slow_messages_but_not_after_one(tenant, monkeypatch):
+    monkeypatch.setattr(prepare, "render_time", count(step=100).__next__)
+    monkeypatch.setattr(prepare, "_slow_until", {})
+    tenant.config("email")
+
+    for _ in range(3):
+        tenant.send("email", [ADA])
+        work()
+
+    assert [row["status"] for row in tenant.deliveries()] == ["sent", "sent", "pending"]
