@@ -88,7 +88,9 @@ def apply_due() -> None:
         with dialect.working() as now:
             receipts = sql.lock_due(began, BATCH)
             _place(receipts, _lock(receipts), now)
-            placed = [sql.Placed(r.fingerprint, r.delivery_id, r.due_at) for r in receipts]
+            placed = [
+                sql.Placed(r.fingerprint, r.delivery_id, r.due_at, r.detail) for r in receipts
+            ]
             dialect.update(Receipt, placed)
             if strays := [r.fingerprint for r in placed if not (r.delivery_id or r.due_at)]:
                 Receipt.objects.filter(fingerprint__in=strays).delete()
@@ -115,6 +117,9 @@ def _place(receipts: list[ReceiptRow], deliveries: list[Reported], now: datetime
         delivery = next((row for row in candidates if _was_sent_by(row, receipt)), None)
         age = now - receipt.created_at
         receipt.delivery_id = receipt.due_at = None
+        if delivery and delivery.sensitive:
+            # A bounce may quote the message, whose words are no longer there to mask it with.
+            receipt.detail = ""
         if delivery and delivery.status != Status.SENDING:
             receipt.delivery_id = delivery.id
             matched.append((receipt, delivery))

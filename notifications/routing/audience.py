@@ -21,6 +21,7 @@ from tenants.api.problems import describe
 
 MOST_PROBLEMS = 5
 SMALL_TOPIC = 200
+WITHHELD = "Part of `to` could not be used. To say why might quote the sensitive event."
 
 
 def is_liquid(value: Any) -> bool:
@@ -82,6 +83,8 @@ def audience_of(rule: Rule, occasion: Occasion, groups: Groups) -> Audience:
             audience.add(person)
             if everyone or rule.to:
                 audience.unstored.append(person)
+    if audience.problems and occasion.row.sensitive:
+        audience.problems = [WITHHELD]
     return audience
 
 

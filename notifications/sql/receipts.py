@@ -28,6 +28,7 @@ class Placed(Struct):
     fingerprint: str
     delivery_id: UUID | None
     due_at: datetime | None
+    detail: str
 
 
 class Reported(Struct):
@@ -47,6 +48,7 @@ class Reported(Struct):
     ended_at: datetime | None
     # Its tenant's; null if the delivery is itself a status webhook, which causes no further one.
     version: int | None
+    sensitive: bool | None
 
 
 class Raised(Struct):
@@ -60,6 +62,10 @@ class Raised(Struct):
 _VERSION = f"""CASE WHEN channel = 'webhook' AND (SELECT entrance FROM notifications_event e
     WHERE e.id = d.event_id) = '{Entrance.STATUS.value}' THEN NULL
     ELSE (SELECT t.version FROM tenants_tenant t WHERE t.id = d.tenant_id) END"""
+# A sensitive message has no stored content, so most rows need no look at their event.
+_SENSITIVE = """CASE WHEN content IS NULL
+    THEN (SELECT e.sensitive FROM notifications_event e WHERE e.id = d.event_id) END"""
+_REPORTED = columns(Reported).replace('"version"', _VERSION).replace('"sensitive"', _SENSITIVE)
 
 
 def lock_reported(ids: Collection[UUID], provider_ids: Collection[str]) -> list[Reported]:
@@ -70,8 +76,7 @@ def lock_reported(ids: Collection[UUID], provider_ids: Collection[str]) -> list[
         found += [UUID(str(each)) for (each,) in run(sql, prepare=True, names=list(provider_ids))]
     if not found:
         return []
-    names = columns(Reported).replace('"version"', _VERSION)
-    sql = f"""SELECT {names} FROM notifications_delivery d
+    sql = f"""SELECT {_REPORTED} FROM notifications_delivery d
         WHERE {among("id", "ids")} ORDER BY id {LOCK}"""
     return fetch(Reported, sql, prepare=True, ids=found)
 

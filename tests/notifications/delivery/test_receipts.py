@@ -41,11 +41,11 @@ def phone(tenant):
 
 
 @pytest.fixture
-def report_email(tenant):
+def report_email(request, tenant):
     """Sends one email through a fake Postmark; answers a function that reports on it."""
     with postmark.Postmark() as vendor:
         config = tenant.config("email", "postmark", vendor.settings())
-        tenant.send("email", [ADA], cc=["cc@example.com"])
+        tenant.send("email", [ADA], cc=["cc@example.com"], **getattr(request, "param", {}))
         tenant.settle()
 
     def report(record_type, secret=postmark.CALLBACK_SECRET, **fields):
@@ -118,6 +118,20 @@ def test_a_hard_bounce_after_delivered_ends_bounced_and_suppresses(tenant, repor
     assert (delivery["status"], delivery["reason"]) == ("bounced", "hard_bounce")
     assert [receipt["status"] for receipt in delivery["receipts"]] == ["delivered", "bounced"]
     assert [row["address"] for row in tenant.list("suppressions")] == [ADA["email"]]
+
+
+@pytest.mark.parametrize(
+    ("report_email", "is_kept"),
+    [({}, True), ({"sensitive": True}, False)],
+    indirect=["report_email"],
+)
+def test_a_bounce_does_not_quote_a_sensitive_message(tenant, report_email, is_kept):
+    report_email("Bounce", Type="HardBounce", ID=1, Details="550 Refused: Hello there")
+
+    delivery = tenant.delivery()
+    said = [delivery, *delivery["receipts"], *tenant.list("suppressions")]
+    assert ["Hello there" in row["detail"] for row in said] == [is_kept] * 3
+    assert (delivery["status"], delivery["reason"]) == ("bounced", "hard_bounce")
 
 
 def test_a_soft_bounce_does_not_suppress(tenant, report_email):
