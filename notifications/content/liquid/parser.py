@@ -50,11 +50,15 @@ class Parser(TokenStream):
         return self._explained(lambda: get_parser(_ENVIRONMENT).parse(self))
 
     def condition(self) -> BooleanExpression:
+        """One expression is bounded by its length, so it compiles even with no time left."""
         self.tokens = [self._latest]
-        return self._explained(lambda: BooleanExpression.parse(_ENVIRONMENT, self.into_inner()))
+        return self._explained(lambda: BooleanExpression.parse(_ENVIRONMENT, self._inner()))
 
     def into_inner(self, *, tag: Token | None = None, eat: bool = True) -> TokenStream:
         self._deadline.check()
+        return self._inner(tag, eat)
+
+    def _inner(self, tag: Token | None = None, eat: bool = True) -> TokenStream:
         self._latest = self.current
         if self.current.kind == kinds.TOKEN_EXPRESSION and (
             len(self.current.value) > MAX_EXPRESSION_LENGTH

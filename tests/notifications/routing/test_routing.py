@@ -1,6 +1,7 @@
 import pytest
 
-from notifications.routing import plan
+from notifications.content.liquid import compiler
+from notifications.routing import plan, rests
 from tests.fixtures import work
 from tests.tenants.helpers import member
 
@@ -228,3 +229,35 @@ def test_exclude_holds_for_one_off_addresses_too(tenant):
     to = [ADA, {"email": ADA["email"]}, {"email": "X@example.com"}, {"email": "y@example.com"}]
 
     assert addresses(routed(tenant, to=to, exclude=["ada", "x@example.com"])) == ["y@example.com"]
+
+
+def test_a_runaway_costs_no_more_for_a_condition_that_is_not_yet_compiled(
+    tenant, settings, monkeypatch
+):
+    monkeypatch.setattr(rests, "_until", {})
+    spin = "{% for i in (1..99999) %}{% assign a = (1..20000) | uniq %}{% endfor %}"
+    tenant.rule("email", key="wild", to=[spin] * 3)
+    tenant.rule("email", key="asks", condition="data.a == 1")
+    tenant.rule("email", key="plain")
+    settings.TIDINGS_MAX_RENDER_SECONDS = 0.05
+    # As in a worker, which did not see the rule saved.
+    compiler._compile.cache_clear()
+
+    event = routed(tenant, to=[ADA])
+
+    assert (event["status"], event["rules"]) == ("routed", ["wild", "plain"])
+    assert "processor time for one event" in event["decisions"][1]["detail"]
+
+
+@pytest.mark.parametrize("entry", [{"topic": "{{ data.code }}"}, "{{ data.person }}"])
+def test_a_decision_does_not_quote_a_sensitive_event(tenant, entry):
+    tenant.rule("email", event_type="otp", to=[entry])
+    data = {"code": "493817", "person": {"id": "ada", "493817": 1}}
+
+    plain, sensitive = (
+        routed(tenant, "otp", data=data, sensitive=it)["decisions"][0]["detail"]
+        for it in (False, True)
+    )
+
+    assert "493817" in plain
+    assert "493817" not in sensitive and "could not be used" in sensitive
