@@ -181,3 +181,23 @@ def test_a_stop_lets_a_call_in_flight_finish(new_install, postgres):
         assert call.result()["id"]
     assert server.popen.wait(60) == 0
     assert "Traceback" not in server.log()
+
+
+@pytest.mark.production
+def test_calls_that_route_do_not_hold_up_those_that_send(install, postgres, rpc):
+    tenant = install.create_tenant()
+    tenant.post("rules", {"key": "all", "steps": [{"channel": "webhook"}]}).expect(201)
+
+    with ThreadPoolExecutor(9) as pool:
+        with postgres.locking(install.database, "notifications_notification") as blocks:
+            event_id = rpc.call("SendEvent", tenant, type="a")["id"]
+            wait_until(blocks)
+            routing = [
+                pool.submit(rpc.call, "ProcessWebhookEvent", tenant, event_id=event_id)
+                for _ in range(8)
+            ]
+            wait_until(lambda: len(blocks()) > 1)
+            sent = pool.submit(lambda: [rpc.call("SendEvent", tenant, type="b") for _ in range(5)])
+            wait_until(sent.done)
+        assert len(sent.result()) == 5
+        assert {call.result()["status"] for call in routing} == {"routed"}

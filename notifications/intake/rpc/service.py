@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
 
 import grpc
@@ -33,8 +33,13 @@ LONGEST_DETAILS = 500
 
 
 def handler(threads: Executor) -> Any:
-    """Only `threads` touch the database, so a slow client holds no connection."""
-    methods = {method.name: _serve(method, threads) for method in SERVICE.methods}
+    """Only pooled threads touch the database, so a slow client holds no connection."""
+    # Routing may take seconds, and must not take the threads that accept events.
+    routing = ThreadPoolExecutor(1, "rpc-routing")
+    methods = {
+        method.name: _serve(method, threads if method.name == "SendEvent" else routing)
+        for method in SERVICE.methods
+    }
     return grpc.method_handlers_generic_handler(SERVICE.full_name, methods)
 
 
