@@ -48,20 +48,7 @@ def _rehearse(plan: Plan, row: NewDelivery, directory: Directory) -> Result:
     if not row.config:
         config = None
     for _ in range(len(configs.by_id) + 1):
-        state = (
-            row.lane_id,
-            0,
-            LONG_AGO,
-            0,
-            "",
-            "",
-            LONG_AGO,
-            LONG_AGO,
-            plan.version,
-            False,
-            LONG_AGO,
-        )
-        turn = Turn(DueLane(*state, row.tenant_id, None, plan.version), configs, config)
+        turn = Turn(_idle_lane(row, plan.version), configs, config)
         turn.rows = [Claimed(**fields)]
         occasions = {row.event_id: plan.occasion}
         batch = Batch([turn], max(plan.now, row.due_at), occasions, directory, rehearsal=True)
@@ -69,3 +56,22 @@ def _rehearse(plan: Plan, row: NewDelivery, directory: Directory) -> Result:
         if not (config := result.move_to):
             break
     return result
+
+
+def _idle_lane(row: NewDelivery, version: int) -> DueLane:
+    return DueLane(
+        key=row.lane_id,
+        in_flight=0,
+        turn_at=LONG_AGO,
+        failures=0,
+        trouble="",
+        detail="",
+        held_until=LONG_AGO,
+        limited_until=LONG_AGO,
+        version=version,
+        diverts=False,
+        troubled_at=LONG_AGO,
+        tenant_id=row.tenant_id,
+        config_id=None,
+        tenant_version=version,
+    )

@@ -22,7 +22,7 @@ class NotificationRow(Struct):
     created_at: datetime
 
 
-class NewDelivery(Struct):
+class _Delivery(Struct):
     id: UUID
     tenant_id: int
     event_id: UUID
@@ -39,6 +39,9 @@ class NewDelivery(Struct):
     priority: int
     due_at: datetime
     expires_at: datetime | None
+
+
+class NewDelivery(_Delivery):
     created_at: datetime
     status: str = "pending"
     reason: str = ""
@@ -47,23 +50,7 @@ class NewDelivery(Struct):
     digest_key: str | None = None
 
 
-class Claimed(Struct):
-    id: UUID
-    tenant_id: int
-    event_id: UUID
-    notification_id: UUID
-    recipient: str | None
-    person: str
-    channel: str
-    address: str
-    step: str
-    size: int
-    lane_id: str
-    config: str
-    pinned: bool
-    priority: int
-    due_at: datetime
-    expires_at: datetime | None
+class Claimed(_Delivery):
     attempt_count: int
     spent: int
     reason: str
