@@ -108,13 +108,13 @@ def test_a_field_longer_than_the_output_limit_can_be_cut():
 
 def test_waiting_does_not_count_against_the_deadline(settings):
     class Slow(dict):
-        def __missing__(self, key):
+        def __getitem__(self, key):
             time.sleep(2 * DEADLINE)
-            return key
+            return super().__getitem__(key)
 
     template = compile_template("{{ a | upcase }}")
     settings.TIDINGS_MAX_RENDER_SECONDS = DEADLINE
-    assert template.render(Slow()) == "A"
+    assert template.render(Slow(a="a")) == "A"
 
 
 def test_an_allowance_is_shared_and_outlasts_one_runaway(settings):
