@@ -61,11 +61,13 @@ class Claim:
     now: datetime
     # Seconds until a lane is next due; None if none will be.
     wait: float | None
+    # Shared configs whose waiting lanes crowd out others. The next claim should pass them over.
+    crowding: frozenset[int] = frozenset()
 
 
-def claim(channel: str, room: Room) -> Claim:
+def claim(channel: str, room: Room, passed: frozenset[int] = frozenset()) -> Claim:
     with dialect.working() as now:
-        turns = [_turn(lane) for lane in lanes.lock_due(channel, now, MOST_LANES)]
+        turns = [_turn(lane) for lane in lanes.lock_due(channel, now, MOST_LANES, passed)]
         if turns:
             share = MOST_ROWS // len(turns)
             _share_out(turns, now, share)
@@ -78,7 +80,9 @@ def claim(channel: str, room: Room) -> Claim:
         is_full = len(turns) == MOST_LANES and any(turn.rows for turn in turns)
         opening = now if is_full else lanes.next_opening(channel, now)
     wait = (opening - now).total_seconds() if opening else None
-    return Claim([turn for turn in turns if turn.rows], now, wait)
+    waiting = {t.config.id for t in turns if t.config and t.lane.turn_at == LONG_AGO}
+    crowding = passed | waiting if waiting and len(turns) == MOST_LANES else frozenset()
+    return Claim([turn for turn in turns if turn.rows], now, wait, crowding)
 
 
 def _turn(lane: lanes.DueLane) -> Turn:

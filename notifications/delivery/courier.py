@@ -49,6 +49,7 @@ class Courier(Drain):
         self.renewed_at = 0.0
         self.relays: list[Relay] = []
         self.pace = Pace()
+        self.crowding: frozenset[int] = frozenset()
 
     def turn(self) -> bool:
         try:
@@ -73,7 +74,8 @@ class Courier(Drain):
             doorbell.recruit(self.queue)
         if not self.held:
             self.renewed_at = time.monotonic()
-        taken = claim(self.channel, room)
+        taken = claim(self.channel, room, self.crowding)
+        self.crowding = taken.crowding
         if not taken.turns:
             return None if taken.wait is None else max(taken.wait, BUSY_SECONDS)
         rows = [row for turn in taken.turns for row in turn.rows]

@@ -4,7 +4,7 @@ Lock order everywhere: events, then deliveries, then lanes by key. A claim takes
 but skips whatever is locked, so it never waits in the wrong order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from msgspec import Struct
@@ -81,12 +81,18 @@ _EARLIEST = "(SELECT MIN(due_at) FROM ({}) AS firsts)".format(
 )
 
 
-def lock_due(channel: str, now: datetime, limit: int) -> list[DueLane]:
-    """Lanes that can start something now, those that have waited longest first."""
+def lock_due(channel: str, now: datetime, limit: int, passed: Collection[int]) -> list[DueLane]:
+    """Lanes that can start something now, those that have waited longest first.
+
+    Those of the `passed` configs are left out.
+    """
+    others = f"AND (c.id IS NULL OR NOT {among('c.id', 'passed')})" if passed else ""
     sql = f"""SELECT {columns(LaneState, "l.")}, l.tenant_id, l.config_id, t.version {_LIVE}
-        AND l.channel = %(channel)s AND {_DUE} {caps.unheld(channel)}
+        AND l.channel = %(channel)s AND {_DUE} {caps.unheld(channel)} {others}
         ORDER BY l.turn_at LIMIT %(limit)s {dialect.lock_free_of("l")}"""
-    return fetch(DueLane, sql, prepare=True, channel=channel, now=now, limit=limit)
+    return fetch(
+        DueLane, sql, prepare=True, channel=channel, now=now, limit=limit, passed=list(passed)
+    )
 
 
 def next_opening(channel: str, now: datetime) -> datetime | None:

@@ -6,9 +6,12 @@ from cryptography.fernet import Fernet
 from django.db import connection
 
 from notifications.delivery import claim, prepare
+from notifications.delivery.courier import Courier
 from notifications.delivery.room import Room
+from notifications.delivery.window import Window
 from notifications.routing import audience, expander, plan, router
 from tests.fixtures import work
+from tests.harness import wait_until
 
 ADA = {"email": "ada@example.com"}
 
@@ -112,6 +115,32 @@ def test_tenants_that_wait_for_a_full_shared_config_do_not_fill_the_claims(
 
     assert [turn.config.shared for turn in turns] == [True, False]
     assert own.delivery(event=event)["status"] == "sending"
+
+
+def test_tenants_that_wait_for_a_shared_rate_limit_do_not_fill_the_claims(
+    operator, new_tenant, monkeypatch
+):
+    monkeypatch.setattr(claim, "MOST_LANES", 2)
+    # As with a high limit, whose window has opened a little by every next claim.
+    monkeypatch.setattr(Window, "wait", lambda _: 0)
+    own, *sharing = (new_tenant() for _ in range(4))
+    config = {"key": "all", "channel": "email", "provider": "capture"}
+    limit = {"rate_limit": {"count": 1, "seconds": 3600}}
+    granted = {"granted_to": [tenant.slug for tenant in sharing]}
+    operator.post("shared/channel-configs", config | limit | granted).expect(201)
+    own.config("email")
+    own.send("email", [ADA])
+    work()
+    event = own.send("email", [ADA])
+    for tenant in sharing:
+        tenant.send("email", [ADA])
+    router.Router().turn()
+
+    courier = Courier("email")
+    wait_until(lambda: courier.turn() and own.delivery(event=event)["status"] == "sent", 20)
+
+    statuses = sorted(tenant.delivery()["status"] for tenant in sharing)
+    assert statuses == ["pending", "pending", "sent"]
 
 
 def test_a_lane_gives_way_after_two_slow_messages_but_not_after_one(tenant, monkeypatch):
