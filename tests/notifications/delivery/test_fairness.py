@@ -95,12 +95,11 @@ def test_an_event_too_large_to_route_fails_alone_and_says_why(tenant, monkeypatc
     assert [tenant.get(f"events/{e}").json()["reason"] for e in (large, small)] == ["too_large", ""]
 
 
-def test_tenants_that_wait_for_a_full_shared_config_do_not_fill_the_claims(
-    operator, new_tenant, monkeypatch
-):
+def behind_a_shared_config(operator, new_tenant, monkeypatch, **limits):
+    """A tenant with its own config, its event, and more sharing tenants than a claim takes."""
     monkeypatch.setattr(claim, "MOST_LANES", 2)
     own, *sharing = (new_tenant() for _ in range(4))
-    config = {"key": "all", "channel": "email", "provider": "capture", "max_in_flight": 1}
+    config = {"key": "all", "channel": "email", "provider": "capture", **limits}
     granted = {"granted_to": [tenant.slug for tenant in sharing]}
     operator.post("shared/channel-configs", config | granted).expect(201)
     own.config("email")
@@ -110,6 +109,13 @@ def test_tenants_that_wait_for_a_full_shared_config_do_not_fill_the_claims(
     for tenant in sharing:
         tenant.send("email", [ADA])
     router.Router().turn()
+    return own, event, sharing
+
+
+def test_tenants_that_wait_for_a_full_shared_config_do_not_fill_the_claims(
+    operator, new_tenant, monkeypatch
+):
+    own, event, _ = behind_a_shared_config(operator, new_tenant, monkeypatch, max_in_flight=1)
 
     turns = [turn for _ in range(3) for turn in claim.claim("email", Room()).turns]
 
@@ -120,24 +126,16 @@ def test_tenants_that_wait_for_a_full_shared_config_do_not_fill_the_claims(
 def test_tenants_that_wait_for_a_shared_rate_limit_do_not_fill_the_claims(
     operator, new_tenant, monkeypatch
 ):
-    monkeypatch.setattr(claim, "MOST_LANES", 2)
+    limit = {"count": 1, "seconds": 3600}
+    own, event, sharing = behind_a_shared_config(
+        operator, new_tenant, monkeypatch, rate_limit=limit
+    )
     # As with a high limit, whose window has opened a little by every next claim.
     monkeypatch.setattr(Window, "wait", lambda _: 0)
-    own, *sharing = (new_tenant() for _ in range(4))
-    config = {"key": "all", "channel": "email", "provider": "capture"}
-    limit = {"rate_limit": {"count": 1, "seconds": 3600}}
-    granted = {"granted_to": [tenant.slug for tenant in sharing]}
-    operator.post("shared/channel-configs", config | limit | granted).expect(201)
-    own.config("email")
-    own.send("email", [ADA])
-    work()
-    event = own.send("email", [ADA])
-    for tenant in sharing:
-        tenant.send("email", [ADA])
-    router.Router().turn()
 
     courier = Courier("email")
     wait_until(lambda: courier.turn() and own.delivery(event=event)["status"] == "sent", 20)
+    wait_until(lambda: not courier.held or not courier.turn())
 
     statuses = sorted(tenant.delivery()["status"] for tenant in sharing)
     assert statuses == ["pending", "pending", "sent"]
