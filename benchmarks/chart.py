@@ -29,9 +29,9 @@ def draw(rows: list[dict[str, Any]]) -> Figure:
     )
     places = range(len(rows))
     bars = axes.barh([at - THICKNESS / 2 for at in places], ours, THICKNESS, color="#2563eb")
-    labels = [
-        f"Tidings {rate:,.0f} ({row['value']:.1f}×)" for rate, row in zip(ours, rows, strict=True)
-    ]
+    # Rounded down, so that a near miss does not look like a hit.
+    ratios = [int(row["value"] * 10) / 10 for row in rows]
+    labels = [f"Tidings {rate:,.0f} ({ratio}×)" for rate, ratio in zip(ours, ratios, strict=True)]
     axes.bar_label(bars, labels, padding=4)
     bars = axes.barh([at + THICKNESS / 2 for at in places], theirs, THICKNESS, color="#9ca3af")
     peers = [row["against"]["name"].partition(",")[0] for row in rows]
