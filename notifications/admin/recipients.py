@@ -6,7 +6,6 @@ from typing import Any
 from django.contrib import admin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from rest_framework import serializers
 
 from notifications.admin import timelines
 from notifications.admin.choices import choices_page
@@ -22,7 +21,7 @@ from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import Panel, link, table, url_of
 from tenants.admin.editable import EditableAdmin
 from tenants.admin.operations import Operation
-from tenants.api.serializers import Configuration
+from tenants.api.serializers import Configuration, NamedField
 
 MOST_DEVICES = 100
 
@@ -43,7 +42,7 @@ class RecipientSchema(schemas.RecipientSerializer, Configuration):
         return super().update(instance, validated_data)
 
 
-class OwnRecipientField(serializers.SlugRelatedField):
+class OwnRecipientField(NamedField):
     def get_queryset(self) -> Any:
         return Recipient.objects.filter(tenant_id=self.context["tenant_id"])
 

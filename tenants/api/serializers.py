@@ -64,6 +64,13 @@ class SecretField(serializers.CharField):
         super().__init__(write_only=True, **options)
 
 
+class NamedField(serializers.SlugRelatedField[Any]):
+    """A row, by its name. The library would hand any value to the database, NUL included."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(serializers.CharField().run_validation(data))
+
+
 class Whole(serializers.JSONField):
     """A nested object that is always validated whole.
 
@@ -125,6 +132,6 @@ class Configuration(Strict, serializers.ModelSerializer[Any]):
 class Shared(serializers.Serializer[Any]):
     """Mix in to make the operator's version of a schema."""
 
-    granted_to = serializers.SlugRelatedField(
+    granted_to = NamedField(
         slug_field="slug", many=True, queryset=Tenant.objects.all(), required=False
     )

@@ -47,6 +47,13 @@ def test_a_shared_config_stays_while_a_tenants_rule_names_it(tenant, operator):
     tenant.delete("channel-configs/mail").expect(204)
 
 
+@pytest.mark.parametrize("slug", ["a\0b", "nobody", ["acme"]])
+def test_a_grant_to_what_names_no_tenant_is_refused(tenant, operator, slug):
+    config = {"key": "all", "channel": "email", "provider": "capture", "granted_to": [slug]}
+
+    assert "granted_to" in str(operator.post("shared/channel-configs", config).expect(400))
+
+
 def test_the_admin_names_the_rules_that_keep_a_config(named):
     url = url_of(ChannelConfig, ChannelConfig.objects.get().pk, "delete")
 
