@@ -3760,6 +3760,7 @@ paths:
         schema:
           type: string
           minLength: 1
+          maxLength: 1024
       - in: query
         name: channel
         schema:

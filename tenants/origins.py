@@ -12,7 +12,8 @@ def is_allowed(origin: str, tenant_id: int | None) -> bool:
     public = urlsplit(settings.TIDINGS_PUBLIC_URL)
     if origin == f"{public.scheme}://{public.netloc}":
         return True
-    if not origin.isprintable():
+    # No real origin is that long, and SQLite refuses a very long pattern.
+    if len(origin) > 1024 or not origin.isprintable():
         return False
     tenants = Tenant.objects.all() if tenant_id is None else Tenant.objects.filter(pk=tenant_id)
     # SQLite cannot ask whether a JSON list holds a value, so the text narrows it down first.

@@ -84,7 +84,7 @@ class DevicesView(mixins.ListModelMixin, mixins.DestroyModelMixin, TenantView):
 
 class SuppressionSelection(Strict):
     channel = ChoiceField(CHANNELS, required=False)
-    address = CharField(source="address__iexact", required=False)
+    address = CharField(source="address__iexact", max_length=1024, required=False)
     reason = ChoiceField(Suppression.Reason.choices, required=False)
 
 

@@ -161,6 +161,9 @@ class ScopedAdmin(ModelAdmin):
         return lookup.removesuffix("__exact") in (*filters, *self.linked_by)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        # No searched column is that long, and SQLite refuses a very long pattern.
+        if len(search_term) > 1024:
+            return queryset.none(), False
         if not (self.exact_search and search_term):
             return super().get_search_results(request, queryset, search_term)
         found = Q(pk__in=[])

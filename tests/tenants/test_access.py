@@ -161,7 +161,7 @@ def test_an_origin_is_allowed_whole_and_by_tenant(tenant, new_tenant, settings):
     assert is_allowed(SHOP, ids["acme"]) and is_allowed(SHOP, None)
     assert is_allowed(settings.TIDINGS_PUBLIC_URL, ids["other"])
     assert not is_allowed(SHOP, ids["other"])
-    assert not any(is_allowed(origin, None) for origin in (SHOP[:-1], "", "\0"))
+    assert not any(is_allowed(origin, None) for origin in (SHOP[:-1], "", "\0", "x" * 70_000))
 
 
 def test_a_replaced_ingest_secret_lasts_for_its_overlap(tenant, monkeypatch):
