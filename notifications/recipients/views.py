@@ -46,7 +46,7 @@ class RecipientsView(mixins.DestroyModelMixin, ReadView):
         return Response(self.get_serializer(recipient).data, 201 if made else 200)
 
     def partial_update(self, request: Request, slug: str, id: str) -> Response:
-        self.get_queryset().filter(key=id).update(**self._fields(id, partial=True))
+        self.get_queryset().filter(pk=self.get_object().pk).update(**self._fields(id, partial=True))
         control.reconsider_quiet_hours(self.tenant.id, id)
         return Response(self.get_serializer(self.get_object()).data)
 

@@ -115,3 +115,7 @@ def test_required_passes_only_a_complaint(tenant, reason, required, status):
     tenant.send("email", [{"email": "Ada@example.com"}])
 
     assert tenant.settle()[1]["status"] == "sent"
+
+
+def test_a_patch_of_an_id_too_long_to_exist_is_not_found(tenant):
+    tenant.patch(f"recipients/{'x' * 300}", {"name": "Ada"}).expect(404)
