@@ -1,13 +1,15 @@
 PYTHON ?= $(shell python3.11 -c 'print("python3.11")' 2>/dev/null || echo python3)
 PORT ?= 8000
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -q $(PYTEST_FLAGS)
+# The tests of a file share installs, so each file stays on one xdist worker.
+PYTEST := $(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder $(PYTEST_FLAGS)
+SLOW := slow or needs
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 # Checks load the settings; this keeps them away from the data of a real install.
 SCRATCH := DATABASE_URL= REDIS_URL= TIDINGS_DATA_DIR=.venv/scratch
 SCHEMA := $(SCRATCH) $(BIN)/python manage.py spectacular --validate --fail-on-warn
 
-.PHONY: install run test test-embedded test-production lint schema proto pins bench chaos
+.PHONY: install run test test-all test-slow test-production lint schema proto pins bench chaos
 
 install: .venv/dev.installed
 
@@ -22,13 +24,18 @@ run: .venv/base.installed
 	exec $(BIN)/python manage.py up --port $(PORT)
 
 test: install
-	@$(MAKE) --no-print-directory --keep-going test-embedded test-production
+	$(PYTEST) -m 'not ($(SLOW))'
 
-test-embedded: install
-	$(PYTEST)
+# One part at a time, even under `make -j`, because each uses every core.
+test-all: install
+	@$(MAKE) --no-print-directory --keep-going -j1 test test-slow test-production
 
+test-slow: install
+	$(PYTEST) -m '$(SLOW)'
+
+# Each install starts several processes per core, so the workers are limited.
 test-production: install
-	$(PYTEST) --production
+	$(PYTEST) --production --maxprocesses 6
 
 lint: install
 	$(BIN)/ruff check

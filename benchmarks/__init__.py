@@ -1,1 +1,1 @@
-"""Times Tidings end to end beside its peers. See `python -m benchmarks --help`."""
+"""End-to-end benchmarks of Tidings and its peers. See `python -m benchmarks --help`."""

@@ -5,95 +5,99 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
-from benchmarks.bench import Bench
+from benchmarks.context import Context
+from benchmarks.network.receivers import WebhookReceiver
 from benchmarks.report import Figure, Row, Target
-from benchmarks.systems import FAST_RECEIVER, Baseline, System, Tidings, Tuning
-from benchmarks.traffic import BATCH, Traffic
-from benchmarks.wire.receivers import WebhookReceiver
+from benchmarks.systems import FAST_RECEIVER_TUNING, Baseline, System, Tidings, Tuning
+from benchmarks.traffic import BATCH_SIZE, Traffic
 
-RATE = "a second"
-# How many webhooks a run of Tidings sends, unless its scenario says otherwise.
-NORMAL = 10_000
+RATE_UNIT = "a second"
+# How many webhooks a run of Tidings sends, unless its scenario gives a count.
+DEFAULT_WEBHOOK_COUNT = 10_000
 
 
 @contextmanager
-def webhooks(
-    system: System, batch: int = BATCH, latency: float = 0, tenants: int = 1, apart: bool = False
+def webhook_traffic(
+    system: System,
+    batch: int = BATCH_SIZE,
+    latency: float = 0,
+    tenants: int = 1,
+    own_hosts: bool = False,
 ) -> Iterator[Traffic]:
-    """Warmed-up traffic from new tenants of a running system to a new receiver.
+    """Yield warmed-up traffic from new tenants of a running system to a new receiver.
 
-    With `apart`, each tenant sends to a host of its own.
+    With `own_hosts`, each tenant sends to a host of its own.
     """
     with WebhookReceiver(latency) as receiver:
-        urls = [receiver.another_url() if apart else receiver.url for _ in range(tenants)]
-        senders = [system.forward_to(url) for url in urls]
-        yield Traffic(senders, receiver.ledger, batch, system.catch_up).warm_up()
-        system.settle()
+        urls = [receiver.new_url() if own_hosts else receiver.url for _ in range(tenants)]
+        senders = [system.new_webhook_tenant(url) for url in urls]
+        yield Traffic(senders, receiver.tracker, batch, system.wait_until_idle).warm_up()
+        system.wait_until_recorded()
 
 
 @contextmanager
-def both_sides(
-    bench: Bench,
+def traffic_for_both_systems(
+    bench: Context,
     batch: int,
     latency: float = 0,
-    tuning: Tuning = FAST_RECEIVER,
+    tuning: Tuning = FAST_RECEIVER_TUNING,
     **webhook: Any,
 ) -> Iterator[tuple[Traffic | None, Traffic | None]]:
-    """Traffic through Tidings and through the baseline; None for a side that is left out."""
+    """Yield traffic through Tidings and through the baseline; None for one that is left out."""
     with ExitStack() as stack:
 
-        def through(system: System) -> Traffic:
-            return stack.enter_context(webhooks(stack.enter_context(system), batch, latency))
+        def start_traffic(system: System) -> Traffic:
+            return stack.enter_context(webhook_traffic(stack.enter_context(system), batch, latency))
 
         yield (
-            through(Tidings(bench.postgres, **webhook)) if bench.with_tidings else None,
-            through(Baseline(bench.postgres, tuning)) if bench.with_peer else None,
+            start_traffic(Tidings(bench.postgres, **webhook)) if bench.with_tidings else None,
+            start_traffic(Baseline(bench.postgres, tuning)) if bench.with_peer else None,
         )
 
 
-def against_baseline(
-    bench: Bench,
+def compare_with_baseline(
+    bench: Context,
     name: str,
-    times: float,
+    min_ratio: float,
     *,
     counts: tuple[int, int],
     batch: int,
     latency: float = 0,
-    tuning: Tuning = FAST_RECEIVER,
+    tuning: Tuning = FAST_RECEIVER_TUNING,
     **webhook: Any,
 ) -> Row:
     """Compare rates. `counts` are the webhooks in a run of Tidings and of the baseline."""
-    our_count, their_count = map(bench.size, counts)
-    with both_sides(bench, batch, latency, tuning, **webhook) as (tidings, baseline):
-        ours, theirs = bench.in_turns(
+    our_count, their_count = map(bench.scaled, counts)
+    with traffic_for_both_systems(bench, batch, latency, tuning, **webhook) as (tidings, baseline):
+        ours, theirs = bench.interleave(
             partial(tidings.rate, our_count) if tidings else None,
             partial(baseline.rate, their_count) if baseline else None,
         )
     config = "".join(f" Tidings' config has {key} = {value:,}." for key, value in webhook.items())
     return Row(
         name,
-        Figure(f"Tidings, {our_count:,} webhooks", ours, RATE),
-        Target("at least", times),
-        Figure(f"baseline, {their_count:,} webhooks", theirs, RATE),
+        Figure(f"Tidings, {our_count:,} webhooks", ours, RATE_UNIT),
+        Target("at least", min_ratio),
+        Figure(f"baseline, {their_count:,} webhooks", theirs, RATE_UNIT),
         note=f"Baseline: {tuning}.{config}",
     )
 
 
-def against_normal(
-    bench: Bench,
+def compare_with_normal(
+    bench: Context,
     name: str,
-    burdened: Callable[[int], float],
+    loaded: Callable[[int], float],
     normal: Callable[[int], float],
     note: str,
-    count: int = NORMAL,
+    count: int = DEFAULT_WEBHOOK_COUNT,
 ) -> Row:
     """Compare two of Tidings' own rates; each function sends `count` webhooks and returns one."""
-    count = bench.size(count)
-    usual, changed = bench.in_turns(partial(normal, count), partial(burdened, count))
+    count = bench.scaled(count)
+    usual, changed = bench.interleave(partial(normal, count), partial(loaded, count))
     return Row(
         name,
-        Figure(f"burdened, {count:,} webhooks", changed, RATE),
+        Figure(f"under load, {count:,} webhooks", changed, RATE_UNIT),
         Target("at least", 0.8),
-        Figure("normal", usual, RATE),
+        Figure("normal", usual, RATE_UNIT),
         note=note,
     )

@@ -1,4 +1,4 @@
-"""The hardware, and what processes use of it."""
+"""Describes the hardware, and measures the CPU and memory that processes use."""
 
 import os
 import platform
@@ -38,20 +38,20 @@ def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
     return total
 
 
-def megabytes(processes: Iterable[psutil.Process]) -> float:
-    """Proportional set size, which counts once a page that forked processes share."""
+def memory_mb(processes: Iterable[psutil.Process]) -> float:
+    """Return the proportional set size, which counts a shared page only once."""
     return sum(process.memory_full_info().pss for process in processes) / MB
 
 
 @contextmanager
-def watching_memory(processes: Sequence[psutil.Process]) -> Iterator[list[float]]:
-    """Yields a list that gains a reading in megabytes every half second, and one at the end."""
+def sample_memory(processes: Sequence[psutil.Process]) -> Iterator[list[float]]:
+    """Yield a list that gets a reading in megabytes every half second, and one at the end."""
     readings: list[float] = []
     done = threading.Event()
 
     def watch() -> None:
         while not done.wait(0.5):
-            readings.append(megabytes(processes))
+            readings.append(memory_mb(processes))
 
     watcher = threading.Thread(target=watch)
     watcher.start()
@@ -60,4 +60,4 @@ def watching_memory(processes: Sequence[psutil.Process]) -> Iterator[list[float]
     finally:
         done.set()
         watcher.join()
-    readings.append(megabytes(processes))
+    readings.append(memory_mb(processes))

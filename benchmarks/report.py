@@ -1,4 +1,4 @@
-"""Figures, their targets, and how both are shown."""
+"""Measured figures and their targets, formatted as text or JSON."""
 
 import json
 import operator
@@ -9,7 +9,7 @@ from typing import Literal
 COMPARISONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 
 
-def number(value: float) -> str:
+def format_number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
@@ -22,8 +22,8 @@ class Figure:
     unit: str
 
     def __str__(self) -> str:
-        spread = f"{number(min(self.samples))} to {number(max(self.samples))}"
-        return f"{self.name}: {number(median(self.samples))} {self.unit} ({spread})"
+        spread = f"{format_number(min(self.samples))} to {format_number(max(self.samples))}"
+        return f"{self.name}: {format_number(median(self.samples))} {self.unit} ({spread})"
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Row:
-    """Any target is for the figure's median, divided by that of `against` if there is one."""
+    """One result. Its value is the median of `figure`, divided by that of `against` if given."""
 
     name: str
     figure: Figure
@@ -57,10 +57,10 @@ class Row:
 
     def __str__(self) -> str:
         unit = "×" if self.against else f" {self.figure.unit}"
-        value = "not compared" if self.value is None else number(self.value) + unit
+        value = "not compared" if self.value is None else format_number(self.value) + unit
         verdict = {True: "met", False: "MISSED", None: "-"}[self.met]
         goal = self.target
-        target = f"; target {goal.comparison} {number(goal.limit)}{unit}" if goal else ""
+        target = f"; target {goal.comparison} {format_number(goal.limit)}{unit}" if goal else ""
         figures = [f for f in (self.figure, self.against, *self.details) if f and f.samples]
         lines = [f"  {verdict:7}{self.name}: {value}{target}", *figures, self.note]
         return f"\n{'':11}".join(str(line) for line in lines if line)
@@ -75,17 +75,17 @@ class Section:
 
 
 def summary(sections: list[Section]) -> str:
-    judged = [row for section in sections for row in section.rows if row.met is not None]
-    missed = [f"MISSED {row.name}" for row in judged if not row.met]
+    with_targets = [row for section in sections for row in section.rows if row.met is not None]
+    missed = [f"MISSED {row.name}" for row in with_targets if not row.met]
     failed = [f"FAILED {section.scenario}" for section in sections if section.error]
-    met = f"{len(judged) - len(missed)} of {len(judged)} targets met."
+    met = f"{len(with_targets) - len(missed)} of {len(with_targets)} targets met."
     return "\n".join([met, *missed, *failed])
 
 
-def as_json(about: dict[str, str], sections: list[Section]) -> str:
+def as_json(environment: dict[str, str], sections: list[Section]) -> str:
     results = [
         asdict(section)
         | {"rows": [asdict(row) | {"value": row.value, "met": row.met} for row in section.rows]}
         for section in sections
     ]
-    return json.dumps({"about": about, "results": results}, indent=2) + "\n"
+    return json.dumps({"about": environment, "results": results}, indent=2) + "\n"

@@ -11,23 +11,23 @@ from typing import Any, Self
 
 import psutil
 
-from benchmarks.wire.loop import HOST
+from benchmarks.network.loop import HOST
 from tests.harness import Client, Install, Postgres, TenantClient, wait_until
 from tests.harness.environment import ROOT
 
 
 class System:
-    """Has a database and a Redis of its own."""
+    """A system under test, with a database and a Redis of its own."""
 
     install: Install
     # Finds a send whose result is not yet in the database.
-    unrecorded: str
+    unrecorded_sql: str
 
     def start(self) -> None:
         raise NotImplementedError
 
-    def forward_to(self, url: str) -> TenantClient:
-        """A new tenant, whose every event becomes a signed webhook to this URL."""
+    def new_webhook_tenant(self, url: str) -> TenantClient:
+        """Create a tenant whose every event becomes a signed webhook to this URL."""
         raise NotImplementedError
 
     def __enter__(self) -> Self:
@@ -44,12 +44,14 @@ class System:
             error.add_note("\n".join(logs))
         self.install.close()
 
-    def settle(self) -> None:
-        """A system that sends but cannot record has not done the work."""
-        wait_until(lambda: not self.sql(self.unrecorded), 20, what="every result to be recorded")
+    def wait_until_recorded(self) -> None:
+        """Wait until every result is stored. A send counts only if the system records it."""
+        wait_until(
+            lambda: not self.sql(self.unrecorded_sql), 20, what="every result to be recorded"
+        )
 
-    def catch_up(self) -> None:
-        """Wait for work that trails the sends."""
+    def wait_until_idle(self) -> None:
+        """Wait for work that follows the sends, such as indexing."""
 
     def sql(self, statement: str, parameters: Any = None) -> Any:
         return self.install.postgres.execute(statement, parameters, self.install.database)
@@ -65,7 +67,7 @@ class System:
 class Tidings(System):
     """The Procfile's processes, with default settings. `webhook` goes into webhook configs."""
 
-    unrecorded = "SELECT 1 FROM notifications_delivery WHERE status = 'sending' LIMIT 1"
+    unrecorded_sql = "SELECT 1 FROM notifications_delivery WHERE status = 'sending' LIMIT 1"
 
     def __init__(self, postgres: Postgres | None, env: Any = None, **webhook: Any) -> None:
         self.install = Install(postgres, env=env)
@@ -73,22 +75,22 @@ class Tidings(System):
 
     def start(self) -> None:
         self.install.start()
-        made = self.install.manage("create_operator_key", check=True)
-        self.operator = Client(self.install.url, json.loads(made.stdout)["api_key"])
+        result = self.install.manage("create_operator_key", check=True)
+        self.operator = Client(self.install.url, json.loads(result.stdout)["api_key"])
 
-    def catch_up(self) -> None:
+    def wait_until_idle(self) -> None:
         unindexed = "SELECT 1 FROM notifications_searchnote WHERE due_at <= now() LIMIT 1"
         wait_until(lambda: not self.sql(unindexed), 120, interval=0.2, what="the search index")
 
     def new_tenant(self) -> TenantClient:
         slug = f"t-{secrets.token_hex(6)}"
-        made = self.operator.post("/api/v1/tenants", {"slug": slug}).expect(201)
-        return TenantClient(self.install.url, slug, made["api_key"], made["ingest_secret"])
+        result = self.operator.post("/api/v1/tenants", {"slug": slug}).expect(201)
+        return TenantClient(self.install.url, slug, result["api_key"], result["ingest_secret"])
 
     def connect(
         self, channel: str, provider: str, settings: Any, template: Any = None, **options: Any
     ) -> TenantClient:
-        """A new tenant with one config, keyed "main", and a rule that sends every event by it."""
+        """Create a tenant with one config, "main", and a rule that sends every event by it."""
         tenant, step = self.new_tenant(), {"channel": channel}
         config = {"key": "main", "channel": channel, "provider": provider, "settings": settings}
         tenant.post("channel-configs", config | options).expect(201)
@@ -98,7 +100,7 @@ class Tidings(System):
         tenant.post("rules", {"key": "main", "steps": [step]}).expect(201)
         return tenant
 
-    def forward_to(self, url: str) -> TenantClient:
+    def new_webhook_tenant(self, url: str) -> TenantClient:
         return self.connect("webhook", "webhook", {"url": url}, **self.webhook)
 
 
@@ -119,16 +121,16 @@ class Tuning:
         )
 
 
-FAST_RECEIVER = Tuning("solo", 2, 1)
-SLOW_RECEIVER = Tuning("threads", 2, 32)
+FAST_RECEIVER_TUNING = Tuning("solo", 2, 1)
+SLOW_RECEIVER_TUNING = Tuning("threads", 2, 32)
 
 
 class Baseline(System):
     """The usual design, in benchmarks/baseline. It takes the same requests as Tidings."""
 
-    unrecorded = "SELECT 1 FROM baseline_delivery WHERE status = 'pending' LIMIT 1"
+    unrecorded_sql = "SELECT 1 FROM baseline_delivery WHERE status = 'pending' LIMIT 1"
 
-    def __init__(self, postgres: Postgres, tuning: Tuning = FAST_RECEIVER) -> None:
+    def __init__(self, postgres: Postgres, tuning: Tuning = FAST_RECEIVER_TUNING) -> None:
         self.tuning = tuning
         env = {"DJANGO_SETTINGS_MODULE": "benchmarks.baseline.settings"}
         self.install = Install(postgres, env=env, migrated=False)
@@ -153,7 +155,7 @@ class Baseline(System):
     def _spawn(self, name: str, command: str) -> Any:
         return self.install.run([sys.executable, "-m", *command.split()], name)
 
-    def forward_to(self, url: str) -> TenantClient:
+    def new_webhook_tenant(self, url: str) -> TenantClient:
         slug, key = secrets.token_hex(6), secrets.token_hex(24)
         self.sql(
             "INSERT INTO baseline_tenant (slug, key_hash, url, secret) VALUES (%s, %s, %s, %s)",

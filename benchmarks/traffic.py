@@ -1,4 +1,4 @@
-"""Numbered events on their way from a tenant to a receiver."""
+"""Posts numbered events for a tenant, and times their arrival at a receiver."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -7,19 +7,19 @@ from itertools import cycle
 from typing import Any
 from urllib.parse import urlsplit
 
-from benchmarks.wire import load
-from benchmarks.wire.ledger import Ledger
+from benchmarks.network import load
+from benchmarks.network.arrivals import ArrivalTracker
 from tests.harness import TenantClient
 
-BATCH = 500
-WARM_UP = 200
-# Each process loads a tenant when it first meets it, and a request reaches only some of them.
+BATCH_SIZE = 500
+WARM_UP_COUNT = 200
+# Each process loads a tenant on first use, and one request reaches only some of the processes.
 WARM_UP_ROUNDS = 3
-# Lets the last results be recorded, so that one run's tail is not in the next one's time.
+# Time to record the last results, so that one run's work does not slow the next.
 SETTLE_SECONDS = 0.3
 
 
-def event(number: int, **options: Any) -> dict[str, Any]:
+def make_event(number: int, **options: Any) -> dict[str, Any]:
     data = {
         "number": number,
         "total": 129.5,
@@ -40,16 +40,16 @@ def encode(tenant: TenantClient, path: str, data: Any) -> bytes:
 
 @dataclass(frozen=True)
 class Traffic:
-    """Requests of `batch` events each, from the tenants in turn."""
+    """Requests of `batch` events each, from the tenants in round robin."""
 
     tenants: Sequence[TenantClient]
-    ledger: Ledger
-    batch: int = BATCH
-    # Waits for the system's work to be over, so that none of it falls in the other side's run.
-    settle: Callable[[], None] = lambda: None
+    tracker: ArrivalTracker
+    batch: int = BATCH_SIZE
+    # Waits for the system's background work, so that it does not slow the other system's run.
+    wait_until_idle: Callable[[], None] = lambda: None
 
     def requests(self, numbers: range, **options: Any) -> list[bytes]:
-        events = [event(number, **options) for number in numbers]
+        events = [make_event(number, **options) for number in numbers]
         return [
             encode(tenant, "events", events[start])
             if self.batch == 1
@@ -58,43 +58,47 @@ class Traffic:
         ]
 
     def post(self, numbers: range, **options: Any) -> float:
-        """Return when the first request was sent."""
+        """Post the events, and return the time at which the first request was sent."""
         connections = 32 if self.batch < 100 else 4
         return load.post(port_of(self.tenants[0]), self.requests(numbers, **options), connections)
 
-    def seconds(self, count: int) -> float:
-        """From the first POST to the last arrival."""
-        numbers = self.ledger.issue(count)
+    def send_and_time(self, count: int) -> float:
+        """Send `count` events, and return the seconds from the first POST to the last arrival."""
+        numbers = self.tracker.reserve(count)
         started = self.post(numbers)
-        taken = self.ledger.wait_for(numbers) - started
+        elapsed = self.tracker.wait_for(numbers) - started
         time.sleep(SETTLE_SECONDS)
-        self.settle()
-        return taken
+        self.wait_until_idle()
+        return elapsed
 
     def rate(self, count: int) -> float:
-        return count / self.seconds(count)
+        return count / self.send_and_time(count)
 
     def warm_up(self) -> "Traffic":
-        """Small requests, so that every process and every tenant gets some."""
-        small = Traffic(self.tenants, self.ledger, min(self.batch, 10))
-        small.seconds(max(WARM_UP, small.batch * len(self.tenants) * WARM_UP_ROUNDS))
+        """Send small requests, so that every process and every tenant gets some."""
+        small = Traffic(self.tenants, self.tracker, min(self.batch, 10))
+        small.send_and_time(max(WARM_UP_COUNT, small.batch * len(self.tenants) * WARM_UP_ROUNDS))
         return self
 
-    def delays(
+    def latencies_ms(
         self,
         count: int,
-        gap: float,
-        go_on: Callable[[], bool] = lambda: True,
-        ahead: Callable[[], object] = lambda: None,
+        gap_seconds: float,
+        should_continue: Callable[[], bool] = lambda: True,
+        wait_for_backlog: Callable[[], object] = lambda: None,
         **options: Any,
     ) -> list[float]:
-        """Post lone events `gap` seconds apart; return each one's milliseconds to the receiver.
+        """Post single events `gap_seconds` apart, and return each one's latency to the receiver.
 
-        `ahead` waits for whatever they may be queued behind, so that they are not taken for lost.
+        `wait_for_backlog` waits for the events queued before them, so that none counts as lost.
         """
-        numbers = self.ledger.issue(count)
-        requests = Traffic(self.tenants, self.ledger, 1).requests(numbers, **options)
-        sent = load.trickle(port_of(self.tenants[0]), requests, gap, go_on)
-        ahead()
-        self.ledger.wait_for(numbers[: len(sent)])
-        return [(self.ledger.arrivals[n] - at) * 1000 for n, at in zip(numbers, sent, strict=False)]
+        numbers = self.tracker.reserve(count)
+        requests = Traffic(self.tenants, self.tracker, 1).requests(numbers, **options)
+        sent = load.post_at_intervals(
+            port_of(self.tenants[0]), requests, gap_seconds, should_continue
+        )
+        wait_for_backlog()
+        self.tracker.wait_for(numbers[: len(sent)])
+        return [
+            (self.tracker.arrivals[n] - at) * 1000 for n, at in zip(numbers, sent, strict=False)
+        ]

@@ -9,8 +9,9 @@ from channels_app.messages import DESTINATION_CHANNELS, Channel
 from channels_app.models import ChannelConfig
 from channels_app.providers.capture import Capture
 from channels_app.retry import RetryPolicy
-from channels_app.sender import Account
-from tenants.profile import CACHED_TENANTS
+from channels_app.transport.sender import Account
+from tenants.profile import MAX_CACHED_TENANTS
+from tenants.webhook_urls import webhook_address
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Config:
     account: Account
 
     @classmethod
-    def of(cls, row: ChannelConfig) -> "Config":
+    def from_row(cls, row: ChannelConfig) -> "Config":
         return cls(
             id=row.pk,
             key=row.key,
@@ -56,65 +57,70 @@ class Config:
         )
 
     @property
-    def captures(self) -> bool:
+    def is_capture(self) -> bool:
         return self.account.provider == Capture.name
 
     @property
-    def standing(self) -> tuple[bool, bool, bool, bool]:
-        """Real before capture, own before shared, then the most specific scope."""
-        return not self.captures, not self.shared, bool(self.app), bool(self.source)
+    def precedence(self) -> tuple[bool, bool, bool, bool]:
+        """The highest wins: real before capture, own before shared, then the narrowest scope."""
+        return not self.is_capture, not self.shared, bool(self.app), bool(self.source)
+
+    def is_in_scope(self, source: str, app: str) -> bool:
+        return self.source in ("", source) and self.app in ("", app)
 
 
-def capturing(channel: str) -> Account:
-    """Stands in for a real config in test mode."""
+def capture_account(channel: str) -> Account:
+    """The account that replaces a real config in test mode."""
     return Account(0, 0, channel, Capture.name, {})
 
 
 def _destination(row: ChannelConfig) -> str:
-    """The address of a webhook or chat config. It changes with the URL, as a suppression should."""
+    """The address of a webhook or chat config. A new URL changes it, which ends a suppression."""
     url: str = row.settings.get("url", "")
     if row.channel == Channel.WEBHOOK and url and len(url) < 500:
-        return url
+        return webhook_address(url)
     # A chat URL is a credential.
     return f"{row.key} ({sha256(url.encode()).hexdigest()[:8]})" if url else row.key
 
 
-class Configs:
+class TenantConfigs:
     """The active configs that serve one tenant, in rank order."""
 
     def __init__(self, configs: Iterable[Config]) -> None:
         self.by_id = {config.id: config for config in configs}
-        # Nobody may change what this returns.
+        # The lists are cached, so callers must not modify them.
         self.for_message = lru_cache(64)(self._for_message)
+        # The webhooks that receive status events.
         self.subscribers = [config for config in self.by_id.values() if config.status_events]
 
     def _for_message(self, channel: str, source: str, app: str, named: str = "") -> list[Config]:
-        """A message's alternatives, best first; or, for webhook and chat, its destinations."""
+        """The configs that can send a message, best first. Webhook and chat send to them all."""
         found = [
             config
             for config in self.by_id.values()
             if config.channel == channel
-            and (config.key == named if named else _in_scope(config, source, app))
+            and (config.key == named if named else _is_default_for(config, source, app))
         ]
         if channel in DESTINATION_CHANNELS:
             own = [config for config in found if not config.shared]
-            return [config for config in own if not config.captures] or own
-        best = max((config.standing for config in found), default=None)
-        return [config for config in found if config.standing == best]
+            return [config for config in own if not config.is_capture] or own
+        best = max((config.precedence for config in found), default=None)
+        return [config for config in found if config.precedence == best]
 
     def siblings(self, config: Config) -> list[Config]:
-        """The other configs that a message of this one may fail over to."""
+        """The other configs that this config's messages may fail over to."""
         if config.channel in DESTINATION_CHANNELS:
             return []
         group = self.for_message(config.channel, config.source, config.app)
         return [other for other in group if other is not config] if config in group else []
 
 
-def _in_scope(config: Config, source: str, app: str) -> bool:
-    return config.source in ("", source) and config.app in ("", app)
+def _is_default_for(config: Config, source: str, app: str) -> bool:
+    """Whether a step that names no config may use it. A status webhook has to be named."""
+    return config.is_in_scope(source, app) and not config.status_events
 
 
-@lru_cache(CACHED_TENANTS)
-def configs_of(tenant_id: int, version: int) -> Configs:
-    rows = ChannelConfig.serving(tenant_id).filter(active=True).order_by("rank", "pk")
-    return Configs(map(Config.of, rows))
+@lru_cache(MAX_CACHED_TENANTS)
+def configs_of(tenant_id: int, version: int) -> TenantConfigs:
+    rows = ChannelConfig.available_to(tenant_id).filter(active=True).order_by("rank", "pk")
+    return TenantConfigs(map(Config.from_row, rows))

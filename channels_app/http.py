@@ -1,4 +1,4 @@
-"""The one HTTP client of every provider, and a base for providers that make one request."""
+"""The HTTP client that all providers use, and a base class for providers that make one request."""
 
 import asyncio
 import math
@@ -18,31 +18,25 @@ from django.conf import settings
 from multidict import CIMultiDict
 from yarl import URL
 
-from channels_app import guard, http_connections
-from channels_app.errors import (
-    BadConfig,
-    BadContent,
-    OutcomeUnknown,
-    SendError,
-    Temporary,
-    Throttled,
-)
+from channels_app import errors
+from channels_app.errors import Scope
 from channels_app.messages import Exchange, Message, Receipt
 from channels_app.providers.base import Provider
 from channels_app.scrub import REDACTED
+from channels_app.transport import http_connections
 
 MAX_REPLY_BYTES = 1024 * 1024
 MAX_RETRY_AFTER_SECONDS = 3600.0
 
-_CREDENTIAL = re.compile("auth|cookie|token|secret|key|signature|password", re.IGNORECASE)
-_OUR_HEADERS = CIMultiDict({"User-Agent": "Tidings", "Accept-Encoding": "identity"})
-# The sender's deadline covers a send, and `fetch` has its own.
-_NO_TIMEOUT = aiohttp.ClientTimeout(total=None)
+_DEFAULT_HEADERS = CIMultiDict({"User-Agent": "Tidings", "Accept-Encoding": "identity"})
+_SENT = Receipt()
+_CREDENTIAL_HEADER = re.compile("auth|cookie|token|secret|key|signature|password", re.IGNORECASE)
+_is_credential = lru_cache(maxsize=1024)(_CREDENTIAL_HEADER.search)
 
 
 @dataclass(slots=True)
 class Request:
-    """Give at most one of `json`, `form` and `body`."""
+    """An HTTP request. Give at most one of `json`, `form` and `body`."""
 
     url: str
     method: str = "POST"
@@ -52,13 +46,13 @@ class Request:
     json: Any = None
     form: Mapping[str, str] | list[tuple[str, str]] | None = None
     body: bytes | None = None
-    # Record only the scheme and host, where the URL is itself a credential.
-    hide_url: bool = False
+    # Record only the scheme and host, because the URL itself is a credential.
+    redact_url: bool = False
 
 
 @dataclass(slots=True)
 class Reply:
-    """`body` is cut short if it was too long, too slow or broken off."""
+    """An HTTP response. `body` is truncated if it was too long, too slow or interrupted."""
 
     status: int
     headers: Mapping[str, str]
@@ -94,29 +88,29 @@ def parse_retry_after(value: str) -> float | None:
     return None if math.isnan(seconds) else min(max(seconds, 1.0), MAX_RETRY_AFTER_SECONDS)
 
 
-def _encode(request: Request) -> tuple[bytes | None, Mapping[str, str]]:
+def _encode_body(request: Request) -> tuple[bytes | None, Mapping[str, str]]:
     if request.json is not None:
-        kind, body = "application/json", msgspec.json.encode(request.json)
+        content_type, body = "application/json", msgspec.json.encode(request.json)
     elif request.form is not None:
-        kind, body = "application/x-www-form-urlencoded", urlencode(request.form).encode()
+        content_type, body = "application/x-www-form-urlencoded", urlencode(request.form).encode()
     else:
         return request.body, request.headers
-    return body, {"Content-Type": kind, **request.headers}
+    return body, {"Content-Type": content_type, **request.headers}
 
 
-@lru_cache(maxsize=1024)
-def _is_credential(header: str) -> bool:
-    return bool(_CREDENTIAL.search(header))
+@lru_cache(1024)
+def _without_path(url: str) -> str:
+    return f"{URL(url).origin()}/{REDACTED}"
 
 
-def _describe(first_line: str, headers: Mapping[str, str]) -> str:
+def _format_head(first_line: str, headers: Mapping[str, str]) -> str:
     return first_line + "".join(
         [f"\n{k}: {REDACTED if _is_credential(k) else v}" for k, v in headers.items()]
     )
 
 
-async def _read(response: aiohttp.ClientResponse) -> bytes:
-    """As much of the body as comes promptly: the status has been given, and it stands."""
+async def _read_body(response: aiohttp.ClientResponse) -> bytes:
+    """Read as much of the body as arrives in time. The status counts even if the body fails."""
     body = bytearray()
     with suppress(aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):
         if response.content.is_eof():
@@ -127,8 +121,8 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
     return bytes(body)
 
 
-def _cause(error: Exception) -> str:
-    """aiohttp's own messages can hold the URL."""
+def _describe_error(error: Exception) -> str:
+    """Say why a request failed. aiohttp's own message may contain the URL, which can be secret."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return f"its certificate is not trusted ({error.certificate_error})"
     if isinstance(error, aiohttp.ClientConnectorDNSError):
@@ -143,120 +137,104 @@ def _cause(error: Exception) -> str:
     return "the connection was refused or lost"
 
 
-class Client:
-    """Uses aiohttp's connector without a session.
-
-    What a session adds is unwanted here: redirects, cookies, proxies from the environment, and a
-    second try when a connection breaks.
-    """
+class HttpClient:
+    """Makes one config's requests, with no redirects, cookies, proxies or retries."""
 
     def __init__(self) -> None:
-        self._connector: aiohttp.TCPConnector | None = None
+        self._pool: aiohttp.TCPConnector | None = None
 
     async def send(self, request: Request, exchange: Exchange) -> Reply:
         """Make the request that carries a message, and record it. Any status is returned."""
         exchange.unsent = True
-        body, headers = _encode(request)
+        body, headers = _encode_body(request)
         host = "the provider"
         try:
             url = URL(request.url)
             host = url.raw_host or host
-            shown = f"{url.origin()}/{REDACTED}" if request.hide_url else request.url
-            exchange.request = _describe(
-                f"{request.method} {shown}",
+            recorded_url = _without_path(request.url) if request.redact_url else request.url
+            exchange.request = _format_head(
+                f"{request.method} {recorded_url}",
                 {**headers, **dict.fromkeys(request.credentials, REDACTED)},
             )
             exchange.request_body = body.decode(errors="replace") if body else ""
-            sent = _OUR_HEADERS.copy()
-            sent.update(headers, **request.credentials)
-            async with await self._call(request.method, url, sent, body, exchange) as response:
+            all_headers = _DEFAULT_HEADERS.copy()
+            all_headers.update(headers, **request.credentials)
+            prepared = http_connections.build_request(request.method, url, all_headers, body)
+            self._pool = self._pool or http_connections.acquire_pool()
+            async with await http_connections.send(self._pool, prepared, exchange) as response:
                 status_line = f"HTTP {response.status} {response.reason}"
-                exchange.reply = _describe(status_line, response.headers)
-                reply = Reply(response.status, response.headers, await _read(response))
+                exchange.reply = _format_head(status_line, response.headers)
+                reply = Reply(response.status, response.headers, await _read_body(response))
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            # A ValueError that comes before any reply is aiohttp refusing to write the request.
+            # aiohttp raises ValueError for a request that it cannot write.
             if isinstance(error, ValueError) and not isinstance(error, OSError):
-                raise BadConfig("The URL or a header is not valid.") from None
+                raise errors.BadConfig("The URL or a header is not valid.") from None
+            cause = _describe_error(error)
             if exchange.unsent:
-                raise Temporary(f"Could not connect to {host}: {_cause(error)}.") from None
-            raise OutcomeUnknown(f"No usable answer came from {host}: {_cause(error)}.") from None
+                text = f"Could not connect to {host}: {cause}."
+                raise errors.Temporary(text, scope=Scope.CONFIG) from None
+            raise errors.OutcomeUnknown(f"No usable response came from {host}: {cause}.") from None
         exchange.reply_body = reply.text
         return reply
 
-    async def _call(
-        self,
-        method: str,
-        url: URL,
-        headers: CIMultiDict[str],
-        body: bytes | None,
-        exchange: Exchange,
-    ) -> aiohttp.ClientResponse:
-        if url.scheme not in ("http", "https"):
-            raise aiohttp.InvalidURL(url)
-        data = None if body is None else aiohttp.BytesPayload(body)
-        loop, tls = asyncio.get_running_loop(), guard.tls_context()
-        request = aiohttp.ClientRequest(method, url, headers=headers, data=data, loop=loop, ssl=tls)
-        self._connector = self._connector or http_connections.join()
-        connection = await self._connector.connect(request, [], _NO_TIMEOUT)
-        exchange.unsent = False
-        response = None
-        try:
-            assert connection.protocol is not None
-            connection.protocol.set_response_params(read_until_eof=True, auto_decompress=False)
-            response = await request.send(connection)
-            return await response.start(connection)
-        except BaseException:
-            if response:
-                response.close()
-            connection.close()
-            raise
-
     async def fetch(self, request: Request) -> Reply:
-        """Make a request that carries no message, as for a token. It is not recorded."""
+        """Make a request that carries no message, such as one for a token. It is not recorded."""
         seconds = settings.TIDINGS_MAX_PROVIDER_SECONDS
         try:
             async with asyncio.timeout(seconds):
                 return await self.send(request, Exchange())
         except TimeoutError:
-            raise Temporary(f"The provider did not answer within {seconds:g} s.") from None
-        except OutcomeUnknown as error:
-            raise Temporary(str(error)) from None
+            text = f"The provider did not respond within {seconds:g} s."
+            raise errors.Temporary(text, scope=Scope.CONFIG) from None
+        except errors.OutcomeUnknown as error:
+            raise errors.Temporary(str(error), scope=Scope.CONFIG) from None
 
     async def close(self) -> None:
-        if self._connector:
-            self._connector = None
-            await http_connections.leave()
+        if self._pool:
+            self._pool = None
+            await http_connections.release_pool()
 
 
-def status_error(reply: Reply, detail: str = "") -> SendError:
-    """What a failing status usually means. `detail` is the vendor's own explanation."""
-    text = f"The provider answered HTTP {reply.status}" + (f": {detail}" if detail else ".")
+def status_error(reply: Reply, detail: str = "") -> errors.SendError:
+    """The error that an HTTP status usually means. `detail` is the vendor's own explanation."""
+    text = f"The provider returned HTTP {reply.status}" + (f": {detail}" if detail else ".")
     if reply.status == 429 or (reply.status == 503 and reply.retry_after):
-        return Throttled(text, retry_after=reply.retry_after)
+        return errors.Throttled(text, retry_after=reply.retry_after)
     if reply.status in (401, 402, 403, 404, 405) or 300 <= reply.status < 400:
-        return BadConfig(text)
-    if reply.status in (400, 413, 415, 422):
-        return BadContent(text)
-    return Temporary(text)
+        return errors.BadConfig(text)
+    if reply.status == 413:
+        return errors.BadContent(text)
+    if reply.status in (400, 415, 422):
+        return errors.Refused(text)
+    # These come from a gateway whose server is away. A 500 may be about this message alone.
+    return errors.Temporary(text, scope=Scope.CONFIG if reply.status in (502, 503, 504) else None)
+
+
+def login_error(error: errors.SendError) -> errors.SendError:
+    """The error of a request for a token, which carries no message and so is about the config."""
+    if isinstance(error, errors.BadContent):
+        return errors.BadConfig(str(error))
+    error.scope = Scope.CONFIG
+    return error
 
 
 class HttpProvider(Provider):
-    """A vendor writes `request`, and as far as it needs them, `receipt` and `explain`."""
+    """A subclass implements `request`, and may override `receipt` and `explain`."""
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self.http = Client()
+        self.http = HttpClient()
 
     async def request(self, message: Message, exchange: Exchange) -> Request:
-        """Build the call. Get any token with `self.http.fetch`; list it in `exchange.secrets`."""
+        """Build the request. Get any token with `self.http.fetch`; add it to `exchange.secrets`."""
         raise NotImplementedError
 
     def receipt(self, reply: Reply) -> Receipt:
-        """Read a 2xx reply. A missing key is taken for garbage: the outcome is unknown."""
-        return Receipt()
+        """Parse a 2xx reply. If a key is missing, the outcome is unknown."""
+        return _SENT
 
-    def explain(self, reply: Reply) -> SendError:
-        """Name the error in any other reply. If a key is missing, the status alone decides."""
+    def explain(self, reply: Reply) -> errors.SendError:
+        """Return the error for any other reply. If a key is missing, the status alone decides."""
         return status_error(reply)
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
@@ -269,8 +247,8 @@ class HttpProvider(Provider):
         except (AttributeError, LookupError, TypeError, ValueError):
             if not reply.ok:
                 raise status_error(reply) from None
-            raise OutcomeUnknown(
-                f"The provider answered HTTP {reply.status}, but not in its usual form."
+            raise errors.OutcomeUnknown(
+                f"The provider returned HTTP {reply.status}, but in an unexpected format."
             ) from None
 
     async def close(self) -> None:

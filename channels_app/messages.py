@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
+from channels_app.errors import Scope, SendError
+
 
 class Channel(StrEnum):
     EMAIL = "email"
@@ -17,7 +19,7 @@ class Channel(StrEnum):
     IN_APP = "in_app"
 
 
-# On these channels a config is a destination, not one of several ways to reach a person.
+# On these channels a config is the destination itself, not a way to reach a person.
 DESTINATION_CHANNELS = frozenset({Channel.WEBHOOK, Channel.CHAT})
 
 
@@ -51,11 +53,11 @@ class WhatsAppContent:
     header: Mapping[str, str] | None = None
     # Each {"type": "url" or "quick_reply", "index", "value"}
     buttons: tuple[Mapping[str, str], ...] = ()
-    # The template as the provider holds it: see channels_app.whatsapp.wording.
+    # The template's content as the provider stores it, in the format of `WhatsAppApproval.wording`.
     wording: Mapping[str, Any] = field(default_factory=dict)
 
 
-# Not frozen, which would triple the cost of making one.
+# Not frozen, because a frozen dataclass takes three times as long to create.
 @dataclass(slots=True)
 class Message:
     """One rendered message to one address. `id` is the delivery's, the same on every attempt."""
@@ -68,6 +70,8 @@ class Message:
     text: str = ""
     html: str = ""
     url: str = ""
+    # What the template or the send names for the app that receives a push.
+    data: Mapping[str, str] = field(default_factory=dict)
     reply_to: str = ""
     cc: tuple[str, ...] = ()
     bcc: tuple[str, ...] = ()
@@ -82,9 +86,9 @@ class Message:
 class Exchange:
     """What was sent and what came back, for the attempt's record.
 
-    A provider fills it in as it goes, so that a timeout still leaves the request on record.
-    Bodies stand apart because they are dropped for a sensitive event. The sender removes the
-    config's secrets; a provider lists in `secrets` any that it derived, such as an access token.
+    A provider fills it in step by step, so the request is recorded even after a timeout. The
+    bodies are separate fields because they are not stored for a sensitive event. The sender
+    redacts the config's secrets. A provider adds any others, such as an access token, to `secrets`.
     """
 
     request: str = ""
@@ -92,8 +96,10 @@ class Exchange:
     reply: str = ""
     reply_body: str = ""
     secrets: tuple[str, ...] = ()
-    # True while the message is known not to have left: a timeout then risks no duplicate.
+    # True while the message has certainly not been sent, so a retry cannot duplicate it.
     unsent: bool = False
+    # What is at fault if the time limit passes while the message is unsent.
+    timeout_scope: Scope = Scope.CONFIG
 
     def request_text(self, body: bool = True) -> str:
         return f"{self.request}\n\n{self.request_body if body else ''}".strip()
@@ -104,13 +110,16 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """A provider's word on a message: the answer to a send, or a later callback."""
+    """A provider's report on a message, from its reply to the send or from a later callback."""
 
     status: Literal["sent", "delivered", "bounced", "failed", "complained", "deferred"] = "sent"
     provider_id: str = ""
-    # Set in callbacks when the vendor hands back our own id.
+    # Set in callbacks when the vendor returns our own id.
     delivery_id: str = ""
     address: str = ""
     detail: str = ""
     # Why the address must not be used again; empty for a soft failure.
     suppress: Literal["", "hard_bounce", "complaint", "stop"] = ""
+    # For a failure in a callback: the error that its code would have been in the reply. If its
+    # scope is the route or the config, the message is sent again.
+    error: SendError | None = field(default=None, repr=False, compare=False)

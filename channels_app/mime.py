@@ -1,8 +1,8 @@
 """Writes a message as an email: 7-bit, with CRLF line ends and no line over 998 bytes.
 
-The parts are joined by hand because the standard library's generators cost more than all the
-rest of a delivery. Every body is quoted-printable or base64, and neither can hold "=_", so
-fixed boundaries are safe.
+The standard library's generators are not used: they cost more than all the rest of a delivery.
+Fixed boundaries are safe, because every body is quoted-printable or base64, and neither of
+those can contain "=_".
 """
 
 import re
@@ -21,26 +21,28 @@ import idna
 from channels_app.errors import BadContent
 from channels_app.messages import Attachment, Message
 
-MAX_LINE = 998
+MAX_LINE_LENGTH = 998
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"(?=.{{1,64}}@){_ATOM}(\.{_ATOM})*@([A-Za-z0-9-]+\.)*[A-Za-z0-9-]+")
-_NAMED = re.compile(r"(.{0,200})<([^<>]+)>")
-_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
+_NAME_AND_ADDRESS = re.compile(r"(.{0,200})<([^<>]+)>")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 # As many bytes as fit an encoded word, ending on a whole character.
-_WORD = re.compile(rb".{1,39}(?![\x80-\xbf])", re.DOTALL)
+_UTF8_CHUNK = re.compile(rb".{1,39}(?![\x80-\xbf])", re.DOTALL)
 _HEADER_NAME = re.compile(r"[!-9;-~]{1,76}")
-_OUR_HEADERS = re.compile(
+_RESERVED_HEADERS = re.compile(
     r"from|sender|to|cc|bcc|reply-to|subject|date|message-id|mime-version|return-path"
     r"|content-(type|transfer-encoding|disposition)|resent-.*",
     re.IGNORECASE,
 )
-# Multipart and message types may not be base64, so such files travel as plain bytes.
-_FILE_TYPE = re.compile(
+# Multipart and message types may not be base64, so such files are sent as application/octet-stream.
+_ATTACHMENT_TYPE = re.compile(
     r"(?!multipart/|message/)[\w.+-]{1,100}/[\w.+-]{1,100}(; ?[\w-]{1,40}=\"?[\w.-]{1,40}\"?){0,5}",
     re.ASCII | re.IGNORECASE,
 )
 _PLAIN_FILENAME = re.compile(r"[\w .,()+-]{1,200}", re.ASCII)
+# The sender's name and address are the same on nearly every message.
+_format_address = lru_cache(1024)(formataddr)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ class Mailbox:
         return self.address.rpartition("@")[2]
 
     def __str__(self) -> str:
-        return formataddr((self.name, self.address)) if self.name else self.address
+        return _format_address((self.name, self.address)) if self.name else self.address
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,14 +69,14 @@ class Email:
 
 
 def flatten(text: str) -> str:
-    """One line, so that data never starts a header."""
-    return (text if text.isprintable() else _BREAKS.sub(" ", text)).strip()
+    """Put text on one line, so that it cannot inject a header."""
+    return (text if text.isprintable() else _CONTROL_CHARACTERS.sub(" ", text)).strip()
 
 
-def mailbox(text: str) -> Mailbox:
-    """Read "a@example.com" or "Name <a@example.com>". BadContent if it is neither."""
+def parse_mailbox(text: str) -> Mailbox:
+    """Parse "a@example.com" or "Name <a@example.com>". Raises BadContent if it is neither."""
     name, address = "", text.strip()
-    if named := _NAMED.fullmatch(address):
+    if named := _NAME_AND_ADDRESS.fullmatch(address):
         name, address = flatten(unquote(named[1].strip())), named[2]
     local, _, domain = address.rpartition("@")
     if not local.isascii():
@@ -90,24 +92,24 @@ def mailbox(text: str) -> Mailbox:
 
 
 def _encoded_words(text: str) -> str:
-    words = _WORD.findall(text.encode(errors="replace"))
+    words = _UTF8_CHUNK.findall(text.encode(errors="replace"))
     return "\r\n ".join([f"=?utf-8?b?{b64encode(word).decode()}?=" for word in words])
 
 
-def _subject(text: str) -> str:
+def encode_subject(text: str) -> str:
     text = flatten(text)
     # Text that looks like an encoded word is encoded, so that it is read as it was written.
-    plain = text.isascii() and "=?" not in text and len(text) < MAX_LINE - len("Subject: ")
+    plain = text.isascii() and "=?" not in text and len(text) < MAX_LINE_LENGTH - len("Subject: ")
     return text if plain else _encoded_words(text)
 
 
 @lru_cache(1)
-def _date(second: int) -> str:
+def _format_date(second: int) -> str:
     return formatdate(second, usegmt=True).replace("GMT", "+0000")
 
 
 def _extra_header(name: str, value: str) -> str:
-    if not _HEADER_NAME.fullmatch(name) or _OUR_HEADERS.fullmatch(name):
+    if not _HEADER_NAME.fullmatch(name) or _RESERVED_HEADERS.fullmatch(name):
         raise BadContent(f"{name[:100]!r} cannot be set as an email header.")
     value = flatten(value)
     if name.lower() == "list-unsubscribe" and not value.isascii():
@@ -116,7 +118,7 @@ def _extra_header(name: str, value: str) -> str:
         return f"{name}: {_encoded_words(value)}"
     # ASCII is folded at spaces and never encoded: List-Unsubscribe must stay a URL.
     line = f"{name}: {value}"
-    return line if len(line) <= MAX_LINE else re.sub(" +", "\r\n ", line)
+    return line if len(line) <= MAX_LINE_LENGTH else re.sub(" +", "\r\n ", line)
 
 
 def _text_part(subtype: str, text: str) -> bytes:
@@ -127,22 +129,22 @@ def _text_part(subtype: str, text: str) -> bytes:
     ).encode() + b2a_qp(lines).replace(b"\n", b"\r\n")
 
 
-def _filename(name: str) -> str:
+def _filename_parameter(name: str) -> str:
     name = flatten(name) or "attachment"
     if _PLAIN_FILENAME.fullmatch(name):
         return f'filename="{name}"'
-    pieces = [quote(piece, safe="") for piece in _WORD.findall(name.encode(errors="replace"))]
+    pieces = [quote(piece, safe="") for piece in _UTF8_CHUNK.findall(name.encode(errors="replace"))]
     if len(pieces) == 1:
         return f"filename*=utf-8''{pieces[0]}"
     pieces[0] = f"utf-8''{pieces[0]}"
     return ";\r\n ".join(f"filename*{number}*={piece}" for number, piece in enumerate(pieces))
 
 
-def _file_part(file: Attachment) -> bytes:
-    usable = _FILE_TYPE.fullmatch(file.content_type)
+def _attachment_part(file: Attachment) -> bytes:
+    usable = _ATTACHMENT_TYPE.fullmatch(file.content_type)
     return (
         f"Content-Type: {file.content_type if usable else 'application/octet-stream'}\r\n"
-        f"Content-Disposition: attachment;\r\n {_filename(file.filename)}\r\n"
+        f"Content-Disposition: attachment;\r\n {_filename_parameter(file.filename)}\r\n"
         "Content-Transfer-Encoding: base64\r\n\r\n"
     ).encode() + encodebytes(file.content).replace(b"\n", b"\r\n")
 
@@ -150,9 +152,8 @@ def _file_part(file: Attachment) -> bytes:
 def _multipart(subtype: str, parts: Iterable[bytes]) -> bytes:
     boundary = f"=_tidings_{subtype}"
     head = f'Content-Type: multipart/{subtype}; boundary="{boundary}"\r\n'
-    return f"\r\n--{boundary}\r\n".encode().join([head.encode(), *parts]) + (
-        f"\r\n--{boundary}--".encode()
-    )
+    delimiter = f"\r\n--{boundary}".encode()
+    return (delimiter + b"\r\n").join([head.encode(), *parts]) + (delimiter + b"--")
 
 
 def _body(message: Message) -> bytes:
@@ -162,29 +163,29 @@ def _body(message: Message) -> bytes:
     else:
         body = _text_part("html" if message.html else "plain", message.html or message.text)
     if message.attachments:
-        body = _multipart("mixed", [body, *map(_file_part, message.attachments)])
+        body = _multipart("mixed", [body, *map(_attachment_part, message.attachments)])
     return body if body.endswith(b"\r\n") else body + b"\r\n"
 
 
 def build(message: Message, sender: Mailbox) -> Email:
-    """BadContent if an address or a header cannot be written. Bcc is only in `recipients`."""
-    to, cc = mailbox(message.address), [mailbox(text) for text in message.cc]
+    """Build the email, with no Bcc header. Raises BadContent for an invalid address or header."""
+    to, cc = parse_mailbox(message.address), [parse_mailbox(text) for text in message.cc]
     message_id = f"<{quote(message.id, safe='')}@{sender.domain}>"
     lines = [f"From: {sender}", f"To: {to}"]
     if cc:
         lines.append("Cc: " + ",\r\n ".join(map(str, cc)))
     if message.reply_to:
-        lines.append(f"Reply-To: {mailbox(message.reply_to)}")
+        lines.append(f"Reply-To: {parse_mailbox(message.reply_to)}")
     lines += [
-        f"Subject: {_subject(message.subject)}",
-        f"Date: {_date(int(time.time()))}",
+        f"Subject: {encode_subject(message.subject)}",
+        f"Date: {_format_date(int(time.time()))}",
         f"Message-ID: {message_id}",
         *[_extra_header(name, value) for name, value in message.headers.items()],
         "MIME-Version: 1.0\r\n",
     ]
     headers = "\r\n".join(lines)
-    if len(headers) > MAX_LINE and max(map(len, headers.split("\r\n"))) > MAX_LINE:
-        raise BadContent(f"An email header has a word that does not fit {MAX_LINE} characters.")
-    everyone = [box.address for box in (to, *cc, *map(mailbox, message.bcc))]
+    if len(headers) > MAX_LINE_LENGTH and max(map(len, headers.split("\r\n"))) > MAX_LINE_LENGTH:
+        raise BadContent(f"An email header does not fit in lines of {MAX_LINE_LENGTH} characters.")
+    recipients = [box.address for box in (to, *cc, *map(parse_mailbox, message.bcc))]
     content = headers.encode() + _body(message)
-    return Email(message_id, tuple(dict.fromkeys(everyone)), headers, content)
+    return Email(message_id, tuple(dict.fromkeys(recipients)), headers, content)

@@ -1,4 +1,4 @@
-"""Makes what a provider reports fit to store: no secrets, bounded, and valid text."""
+"""Makes a provider's output safe to store: redacts secrets, truncates, and fixes invalid text."""
 
 import json
 import re
@@ -16,18 +16,18 @@ from channels_app.errors import SendError
 from channels_app.messages import Exchange, Receipt
 
 REDACTED = "[redacted]"
-# Anything shorter, such as a header's "2", is removed only where it stands as a word.
-_DISTINCTIVE = 6
+# A shorter secret, such as a header's "2", is redacted only where it is a whole word.
+_MIN_SUBSTRING_LENGTH = 6
 # The token of "Bearer token", and the path of a URL, are secrets by themselves.
-_INNER = re.compile(r"(?:\w+ |whsec_|https?://[^/]+/)(\S{8,})")
+_INNER_SECRET = re.compile(r"(?:\w+ |whsec_|https?://[^/]+/)(\S{8,})")
 _WORD = re.compile("[A-Za-z0-9]+")
-# A secret of more words than this is looked for by its long words alone.
-_MOST_WORDS = 12
-_LONG_WORD = 16
+# For a secret with more words than this, only its long words are searched for.
+_MAX_WORDS = 12
+_MIN_LONG_WORD_LENGTH = 16
 
 
 def secrets_in(schema: Serializer[Any], values: Mapping[str, Any]) -> Iterator[str]:
-    """Every string in a write-only setting, however deep."""
+    """Yield every string in the write-only settings, at any depth."""
     for name, field in schema.fields.items():
         value = values.get(name)
         if field.write_only:
@@ -43,107 +43,108 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(item)
     elif value and not isinstance(value, bool):
         yield str(value)
-        if inner := _INNER.fullmatch(str(value)):
+        if inner := _INNER_SECRET.fullmatch(str(value)):
             yield inner[1]
 
 
-def _spellings(secret: str) -> dict[str, str]:
-    """The ways a secret may be written, each with the pattern that removes it."""
+def _encoded_patterns(secret: str) -> dict[str, str]:
+    """Map each usual encoding of a secret to the regular expression that redacts it."""
     raw = secret.encode(errors="replace")
     escaped = json.dumps(secret)[1:-1]
     plain = {secret, quote(raw), quote(raw, safe=""), quote_plus(raw), b64encode(raw).decode()}
     plain |= {escaped, escaped.replace("/", r"\/"), json.dumps(secret, ensure_ascii=False)[1:-1]}
-    found = {
-        text: re.escape(text) if len(text) >= _DISTINCTIVE else rf"(?<!\w){re.escape(text)}(?!\w)"
-        for text in plain
-    }
+    found = {text: re.escape(text) for text in plain}
+    found |= {t: rf"(?<!\w){found[t]}(?!\w)" for t in plain if len(t) < _MIN_SUBSTRING_LENGTH}
     # Inside longer base64, as in Basic authentication, it has one of three alignments.
     for skip in range(3):
         whole_groups = raw[skip:][: (len(raw) - skip) // 3 * 3]
-        if len(text := b64encode(whole_groups).decode()) >= _DISTINCTIVE:
+        if len(text := b64encode(whole_groups).decode()) >= _MIN_SUBSTRING_LENGTH:
             found[text] = rf"[\w+/]{{0,4}}{re.escape(text)}[\w+/=]{{0,4}}"
     return found
 
 
-def _escapings(secret: str) -> dict[str, str]:
-    """Escaping, as HTML or twice over, leaves letters and digits. Look for those, in order."""
+def _escaped_patterns(secret: str) -> dict[str, str]:
+    """Patterns for a secret's letters and digits, which HTML or double escaping do not change."""
     words = _WORD.findall(secret)
-    if len(words) > _MOST_WORDS:
-        return {word: word for word in words if len(word) >= _LONG_WORD}
-    if sum(map(len, words)) < _DISTINCTIVE:
+    if len(words) > _MAX_WORDS:
+        return {word: word for word in words if len(word) >= _MIN_LONG_WORD_LENGTH}
+    if sum(map(len, words)) < _MIN_SUBSTRING_LENGTH:
         return {}
-    # Atomic, so that no secret makes the search slow.
+    # Atomic groups prevent backtracking, so no secret can make the search slow.
     rest = "".join(rf"(?>.{{1,32}}?{word})" for word in words[1:])
     return {max(words, key=len): words[0] + rest}
 
 
-class _Remover:
+class _Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
         secrets = list(filter(None, secrets))
-        found = {k: v for secret in secrets for k, v in _spellings(secret).items()}
-        self._spellings = sorted(found.items(), key=lambda pair: -len(pair[0]))
-        self._spellings += {pair for secret in secrets for pair in _escapings(secret).items()}
-        # Most spellings share their longest word, and most texts hold none.
-        words = {max(_WORD.findall(text), key=len, default=text) for text, _ in self._spellings}
-        # Only against the shortest: comparing every pair would let long secrets stall the sender.
+        found = {k: v for secret in secrets for k, v in _encoded_patterns(secret).items()}
+        # Pairs of a marker and a pattern. A pattern runs only on a text that has its marker.
+        self._patterns = sorted(found.items(), key=lambda pair: -len(pair[0]))
+        self._patterns += {pair for secret in secrets for pair in _escaped_patterns(secret).items()}
+        # A quick first check: most markers share their longest word, and most texts contain none.
+        words = {max(_WORD.findall(text), key=len, default=text) for text, _ in self._patterns}
+        # Drop words that contain a shorter one. Comparing every pair could stall the sender.
         shortest = sorted(words, key=len)[:32]
-        self._signs = [w for w in words if not any(s in w and s != w for s in shortest)]
+        self._key_words = [w for w in words if not any(s in w and s != w for s in shortest)]
 
-    def remove(self, text: str, limit: int) -> str:
-        if not self._spellings:
+    def redact(self, text: str, limit: int) -> str:
+        if not self._patterns:
             return text
-        searched = 16 * limit
-        if too_long := len(text) > searched:
-            # Megabytes would hold up the loop, and only their start is kept.
-            text = text[:searched]
-        if any(map(text.__contains__, self._signs)):
-            for spelling, pattern in self._spellings:
-                if spelling in text:
+        max_searched = 16 * limit
+        if too_long := len(text) > max_searched:
+            # Searching megabytes would block the event loop, and only the start is stored.
+            text = text[:max_searched]
+        if any(map(text.__contains__, self._key_words)):
+            for marker, pattern in self._patterns:
+                if marker in text:
                     text = re.sub(pattern, REDACTED, text)
-        # That cut may have halved a secret.
-        return text[: -len(self._spellings[0][0])] if too_long else text
+        # Truncating may have left the first part of a secret at the end.
+        return text[: -len(self._patterns[0][0])] if too_long else text
 
 
-_derived = lru_cache(maxsize=256)(_Remover)
+_cached_redactor = lru_cache(maxsize=256)(_Redactor)
 
 
 class Scrubber:
-    """Knows one config's secrets."""
+    """Scrubs with one config's secrets. `derived` lists further ones, such as access tokens."""
 
-    def __init__(self, secrets: Iterable[str] = ()) -> None:
-        secrets = tuple(secrets)
-        self._own = _Remover(secrets)
-        self._long = _Remover(each for each in secrets if len(each) >= _LONG_WORD)
+    def __init__(self, secrets: Iterable[str] = (), reply_secrets: Iterable[str] = ()) -> None:
+        secrets, reply_secrets = tuple(secrets), tuple(reply_secrets)
+        self._limit: int = settings.TIDINGS_MAX_KEPT_REPLY_BYTES
+        self._all_secrets = _Redactor(secrets)
+        self._in_replies = Scrubber(secrets + reply_secrets) if reply_secrets else None
+        self._long_secrets = _Redactor(s for s in secrets if len(s) >= _MIN_LONG_WORD_LENGTH)
 
     def text(self, text: str, derived: tuple[str, ...] = ()) -> str:
         if not text:
             return text
-        limit = settings.TIDINGS_MAX_KEPT_REPLY_BYTES
+        limit = self._limit
         if derived:
-            text = _derived(tuple(derived)).remove(text, limit)
-        # Cut last, or the first half of a secret could stay.
-        text = self._own.remove(text, limit)[:limit].replace("\0", "\ufffd")
+            text = _cached_redactor(tuple(derived)).redact(text, limit)
+        # Truncate after redacting, or the first part of a secret could remain.
+        text = self._all_secrets.redact(text, limit)[:limit].replace("\0", "\ufffd")
         if text.isascii():
             return text
         return text.encode(errors="replace")[:limit].decode(errors="ignore")
 
     def exchange(self, exchange: Exchange) -> Exchange:
-        """A copy, since a thread that ran out of time may still write to the original."""
-        derived = exchange.secrets
+        """Return a scrubbed copy, because a timed-out thread may still write to the original."""
+        derived, in_replies = exchange.secrets, self._in_replies or self
         return Exchange(
             self.text(exchange.request, derived),
             self.text(exchange.request_body, derived),
-            self.text(exchange.reply, derived),
-            self.text(exchange.reply_body, derived),
+            in_replies.text(exchange.reply, derived),
+            in_replies.text(exchange.reply_body, derived),
             unsent=exchange.unsent,
         )
 
     def receipt(self, receipt: Receipt, derived: tuple[str, ...]) -> Receipt:
         if not (receipt.provider_id or receipt.detail):
             return receipt
-        # The id must stay as the vendor gave it, for its callbacks to match, if it is no echo.
-        limit = settings.TIDINGS_MAX_KEPT_REPLY_BYTES
-        provider_id = _NO_SECRETS.text(self._long.remove(str(receipt.provider_id), limit))
+        # Callbacks are matched by this id. Keep a short secret in it: that is only a coincidence.
+        redacted = self._long_secrets.redact(str(receipt.provider_id), self._limit)
+        provider_id = _NO_SECRETS.text(redacted)
         return replace(receipt, provider_id=provider_id, detail=self.text(receipt.detail, derived))
 
     def error(self, error: SendError, derived: tuple[str, ...] = ()) -> SendError:

@@ -10,18 +10,18 @@ _SEPTETS = dict.fromkeys(_ONE_SEPTET, 1) | dict.fromkeys("\f^{}\\[]~|€", 2)
 def measure(text: str) -> tuple[str, int]:
     """The encoding, "GSM-7" or "UCS-2", and the number of segments."""
     try:
-        return "GSM-7", _segments([_SEPTETS[character] for character in text], 160, 153)
+        return "GSM-7", _count_segments([_SEPTETS[character] for character in text], 160, 153)
     except KeyError:
-        return "UCS-2", _segments([1 + (character > "\uffff") for character in text], 70, 67)
+        return "UCS-2", _count_segments([1 + (character > "\uffff") for character in text], 70, 67)
 
 
-def _segments(sizes: list[int], alone: int, per_part: int) -> int:
-    """A character of two units, an escape or a surrogate pair, is never split between parts."""
-    if sum(sizes) <= alone:
+def _count_segments(sizes: list[int], max_single: int, max_per_part: int) -> int:
+    """Count the parts. A two-unit character (an escape or a surrogate pair) is never split."""
+    if sum(sizes) <= max_single:
         return 1
     parts, used = 1, 0
     for size in sizes:
-        if used + size > per_part:
+        if used + size > max_per_part:
             parts, used = parts + 1, 0
         used += size
     return parts

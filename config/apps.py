@@ -7,5 +7,5 @@ class Config(AppConfig):
     name = "config"
 
     def ready(self) -> None:
-        # Any process may ring a queue, so each needs the Celery app as its default.
+        # Any process may wake a worker, so each needs the Celery app as its default.
         import_module("config.celery")

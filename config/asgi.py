@@ -1,6 +1,4 @@
-"""The one application on the port: HTTP goes to Django's WSGI handlers, on a pool of threads,
-and WebSockets go to Channels.
-"""
+"""The ASGI application: HTTP goes to Django on a thread pool, and WebSockets go to Channels."""
 
 import asyncio
 from collections.abc import Iterable
@@ -12,16 +10,16 @@ from a2wsgi.wsgi import WSGIMiddleware, build_environ
 from rest_framework.exceptions import APIException
 
 from config import wsgi  # isort: skip  # Sets Django up, which the next import needs.
-from config import bodies, request_log, turns
-from notifications.centre.live.routes import sockets
+from config.http import bodies, concurrency, request_log
+from notifications.api.socket_urls import socket_router
 from tenants.api import problems
 
-BODY_BYTES_IN_MEMORY = 1024 * 1024
+MAX_BODY_BYTES_IN_MEMORY = 1024 * 1024
 
 Headers = list[tuple[str, str]]
 
 
-def _django(environ: Any, start_response: Any) -> Iterable[bytes]:
+def _call_django(environ: Any, start_response: Any) -> Iterable[bytes]:
     body = environ["asgi.scope"]["body"]
     environ["CONTENT_LENGTH"] = str(body.tell())
     environ["wsgi.input"] = body
@@ -29,17 +27,19 @@ def _django(environ: Any, start_response: Any) -> Iterable[bytes]:
     return wsgi.application(environ, start_response)
 
 
-_streaming = WSGIMiddleware(_django, workers=turns.THREADS)
+_wsgi_adapter = WSGIMiddleware(_call_django, workers=concurrency.WEB_THREADS)
 
 
-def _whole_response(scope: Any) -> tuple[int, Headers, bytes]:
+def _buffered_response(scope: Any) -> tuple[int, Headers, bytes]:
     head: list[Any] = []
-    response: Any = _django(build_environ(scope, scope["body"]), lambda *parts: head.extend(parts))
+    response: Any = _call_django(
+        build_environ(scope, scope["body"]), lambda *parts: head.extend(parts)
+    )
     with closing(response):
         return response.status_code, head[1], b"".join(response)
 
 
-async def _answer(send: Any, status: int, headers: Headers, content: bytes) -> None:
+async def _send_response(send: Any, status: int, headers: Headers, content: bytes) -> None:
     encoded = {name.lower().encode(): value.strip().encode("latin1") for name, value in headers}
     if status != 204:
         encoded[b"content-length"] = b"%d" % len(content)
@@ -48,46 +48,41 @@ async def _answer(send: Any, status: int, headers: Headers, content: bytes) -> N
 
 
 async def _call_api(scope: Any) -> tuple[int, Headers, bytes]:
-    """Crosses between thread and loop once; streaming an answer takes four times."""
+    """Buffer the response: that switches between thread and event loop once, not four times."""
     loop = asyncio.get_running_loop()
-    if (share := turns.api_share(scope)) is None:
-        return await loop.run_in_executor(_streaming.executor, _whole_response, scope)
-    # The turn ends before the answer is written, so a client that does not read it holds none.
-    async with turns.turn(share):
-        return await loop.run_in_executor(_streaming.executor, _whole_response, scope)
+    # The slot is released before the response is written, so a slow reader does not hold it.
+    async with concurrency.api_slot(scope, scope["body"].tell()):
+        return await loop.run_in_executor(_wsgi_adapter.executor, _buffered_response, scope)
 
 
-async def _http(scope: Any, receive: Any, send: Any) -> None:
+async def _serve_http(scope: Any, receive: Any, send: Any) -> None:
     if scope["path"].startswith(wsgi.API_PREFIXES):
-        await _answer(send, *await _call_api(scope))
-    elif share := await turns.admin_share(scope, _streaming.executor):
-        async with turns.turn(share):
-            await _streaming(scope, receive, send)
+        await _send_response(send, *await _call_api(scope))
+    elif group := await concurrency.admin_group(scope, _wsgi_adapter.executor):
+        async with concurrency.slot(group):
+            await _wsgi_adapter(scope, receive, send)
     else:
-        await _streaming(scope, receive, send)
+        await _wsgi_adapter(scope, receive, send)
 
 
-async def _refuse(scope: Any, send: Any, error: APIException) -> None:
-    refusal: Any = problems.handle(error, None)
-    if refusal.status_code == 413:
+async def _send_error(scope: Any, send: Any, error: APIException) -> None:
+    response: Any = problems.handle_exception(error, None)
+    if response.status_code == 413:
         # The rest of the body may be unread.
-        refusal["Connection"] = "close"
-    request_log.refused(scope, refusal)
-    await _answer(send, refusal.status_code, [*refusal.items()], refusal.content)
+        response["Connection"] = "close"
+    request_log.log_rejected(scope, response)
+    await _send_response(send, response.status_code, [*response.items()], response.content)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "websocket":
-        await sockets(scope, receive, send)
-        return
-    if scope["type"] != "http":
-        await _streaming(scope, receive, send)
-        return
-    with SpooledTemporaryFile(BODY_BYTES_IN_MEMORY) as body:
-        try:
-            await bodies.receive_body(scope, receive, body)
-            await _http({**scope, "body": body}, receive, send)
-        except APIException as error:
-            await _refuse(scope, send, error)
-        except bodies.Disconnected:
-            pass
+        await socket_router(scope, receive, send)
+    elif scope["type"] != "http":
+        await _wsgi_adapter(scope, receive, send)
+    else:
+        with SpooledTemporaryFile(MAX_BODY_BYTES_IN_MEMORY) as body:
+            try:
+                if await bodies.receive_body(scope, receive, body):
+                    await _serve_http({**scope, "body": body}, receive, send)
+            except APIException as error:
+                await _send_error(scope, send, error)

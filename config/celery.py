@@ -1,4 +1,4 @@
-"""The Celery app. A message is only a doorbell, so nothing here pays to keep one safe."""
+"""The Celery app. A broker message only wakes a worker, so messages need not be durable."""
 
 import logging
 from typing import Any
@@ -22,7 +22,7 @@ app.conf.update(
     task_ignore_result=True,
     # Leases recover a dead worker's sends, so messages are acknowledged early.
     task_acks_late=False,
-    # A thread pool's acknowledgements wait for the consumer to wake, so any limit can stall it.
+    # No limit: a thread pool acknowledges only when the consumer wakes, so a limit can stall it.
     worker_prefetch_multiplier=0,
     worker_enable_prefetch_count_reduction=False,
     worker_enable_remote_control=False,
@@ -31,7 +31,7 @@ app.conf.update(
 )
 
 if settings.CELERY_BROKER_URL.startswith("memory"):
-    app.conf.broker_transport = "config.runtime.broker:Transport"
+    app.conf.broker_transport = "config.runtime.memory_broker:Transport"
 elif settings.CELERY_BROKER_URL.startswith("redis"):
     app.conf.broker_transport_options = {
         "ack_emulation": False,

@@ -1,4 +1,4 @@
-"""How log lines are written. No exception's text is: it may quote a message or a secret."""
+"""Log formatters. They leave out an exception's text, which may quote a message or a secret."""
 
 import json
 import logging
@@ -13,37 +13,39 @@ from django import db
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 
-# What a line may carry through `extra`. Libraries put whole requests there.
-FIELDS = (
+# Only these keys of `extra` are logged, because libraries put whole requests there.
+EXTRA_FIELDS = (
     "tenant", "tenant_id", "event_id", "delivery_id", "channel", "config", "attempt", "outcome",
     "method", "route", "status", "code", "seconds",
 )  # fmt: skip
 DATABASE_ERRORS = (db.Error, psycopg.Error, sqlite3.Error)
 
 
-class Json(logging.Formatter):
+class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
-            "message": _message(record),
+            "message": _safe_message(record),
             **_fields(record),
         }
         if error := _error(record):
-            line["traceback"] = _trace(error)
+            line["traceback"] = _format_traceback(error)
         return json.dumps(line, default=str)
 
 
-class Plain(logging.Formatter):
+class PlainFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        head = f"{self.formatTime(record)} {record.levelname} {record.name}: {_message(record)}"
+        time = self.formatTime(record)
+        head = f"{time} {record.levelname} {record.name}: {_safe_message(record)}"
         line = " ".join([head, *(f"{name}={value}" for name, value in _fields(record).items())])
-        return f"{line}\n{_trace(error)}" if (error := _error(record)) else line
+        return f"{line}\n{_format_traceback(error)}" if (error := _error(record)) else line
 
 
 def _fields(record: logging.LogRecord) -> dict[str, Any]:
-    fields = {"request_id": request_id.get()} | {name: vars(record).get(name) for name in FIELDS}
+    extra = {name: vars(record).get(name) for name in EXTRA_FIELDS}
+    fields = {"request_id": request_id.get(), **extra}
     return {name: value for name, value in fields.items() if value not in (None, "")}
 
 
@@ -51,42 +53,42 @@ def _error(record: logging.LogRecord) -> BaseException | None:
     return record.exc_info[1] if record.exc_info else None
 
 
-def _message(record: logging.LogRecord) -> str:
+def _safe_message(record: logging.LogRecord) -> str:
     if record.name == "django.security.DisallowedHost":
         return "Refused a request whose Host is not that of TIDINGS_PUBLIC_URL"
     if record.name.startswith("django.security"):
         return "Refused a suspicious request"
     error, args = _error(record), record.args
     if error and record.name.startswith(("celery", "asyncio")):
-        # These spell the exception out in their message, and shorten it in ways of their own.
+        # These loggers put the exception's text in the message, shortened, so it is hard to remove.
         task = args.get("name") if isinstance(args, dict) else None
-        return f"{f'Task {task}' if task else 'A task'} raised {_named(error)}"
+        return f"{f'Task {task}' if task else 'A task'} raised {_describe_error(error)}"
     if isinstance(args, tuple):
-        args = tuple(_named(arg) if isinstance(arg, DATABASE_ERRORS) else arg for arg in args)
+        args = tuple(_describe_error(a) if isinstance(a, DATABASE_ERRORS) else a for a in args)
     message = str(record.msg) % args if args else str(record.msg)
-    return message.replace(repr(error), _named(error)) if error else message
+    return message.replace(repr(error), _describe_error(error)) if error else message
 
 
-def _named(error: BaseException) -> str:
+def _describe_error(error: BaseException) -> str:
     name, cause = type(error).__name__, error.__cause__ or error
     if isinstance(cause, sqlite3.Error):
         return f"{name} ({getattr(cause, 'sqlite_errorname', 'SQLite')})"
     if isinstance(cause, psycopg.Error) and cause.sqlstate:
         return f"{name} ({type(cause).__name__}, SQLSTATE {cause.sqlstate})"
     if isinstance(cause, psycopg.OperationalError):
-        # With no SQLSTATE, it is the client speaking of its connection.
+        # With no SQLSTATE, the text is libpq's own description of a connection failure.
         return f"{name} ({' '.join(str(cause).split())})"
     return name
 
 
-def _trace(error: BaseException) -> str:
-    """The places and types of an exception and of those that led to it, the first cause first."""
+def _format_traceback(error: BaseException) -> str:
+    """Return the frames and types of an exception and its causes, root cause first."""
     chain: list[BaseException] = []
     link: BaseException | None = error
     while link and link not in chain:
         chain.insert(0, link)
         link = link.__cause__ or (None if link.__suppress_context__ else link.__context__)
     return "\n".join(
-        "".join(["Traceback:\n", *traceback.format_tb(each.__traceback__), _named(each)])
+        "".join(["Traceback:\n", *traceback.format_tb(each.__traceback__), _describe_error(each)])
         for each in chain
     )

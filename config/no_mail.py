@@ -1,4 +1,4 @@
-"""The platform's own mail in production, until EMAIL_URL is set."""
+"""The mail backend for production when EMAIL_URL is not set: it logs a warning, and sends none."""
 
 import logging
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 class Backend(BaseEmailBackend):
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
-        # Not the body: whoever reads the log could use its invitation or reset link.
+        # The body is not logged: a reader of the log could use its invitation or reset link.
         for message in email_messages:
             logger.warning("EMAIL_URL is not set, so this was not sent: %s", message.subject)
         return 0

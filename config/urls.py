@@ -1,28 +1,30 @@
+"""The root URL configuration."""
+
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from config import health
-from notifications.admin.lookup import lookup
-from notifications.metrics.views import metrics
+from config.http import probes
+from notifications.admin.search import search_view
 
-NEGOTIATED = {"content_negotiation_class": DefaultContentNegotiation}
+schema_view = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 
 urlpatterns = [
     # First, because intake is the busiest route.
-    path("", include("notifications.urls")),
+    path("", include("notifications.api.urls")),
     path("", include("tenants.urls")),
-    path("healthz", health.healthz),
-    path("readyz", health.readyz),
-    path("metrics", metrics),
-    path("api/schema", SpectacularAPIView.as_view(**NEGOTIATED), name="schema"),
+    path("healthz", probes.healthz),
+    path("readyz", probes.readyz),
+    path("api/schema", schema_view, name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema")),
-    path("admin/find/", admin.site.admin_view(lookup), name="lookup"),
+    path("admin/find/", admin.site.admin_view(search_view), name="lookup"),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(url="/admin/")),
 ]
 
-handler404 = "config.errors.not_found"
-handler500 = "config.errors.server_error"
+handler400 = "config.http.errors.bad_request"
+handler403 = "config.http.errors.forbidden"
+handler404 = "config.http.errors.not_found"
+handler500 = "config.http.errors.server_error"

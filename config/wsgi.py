@@ -1,39 +1,35 @@
-"""Django's WSGI handlers: one for browsers, and a lean one for programs."""
+"""The WSGI application. It runs API_MIDDLEWARE for the API, and MIDDLEWARE for pages."""
 
 import os
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.handlers.exception import convert_exception_to_response
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
-from django.middleware.security import SecurityMiddleware
-from django.utils.module_loading import import_string
 
-from config import request_log
+from config.http import request_log
 
 API_PREFIXES = ("/api/v1/", "/webhooks/", "/callbacks/")
-# A probe names the host as it likes, and it is the browser middleware that checks hosts.
-LEAN_PREFIXES = (*API_PREFIXES, "/healthz", "/readyz", "/metrics")
+# A probe may send any Host header, which CommonMiddleware would reject.
+API_MIDDLEWARE_PREFIXES = (*API_PREFIXES, "/healthz", "/readyz", "/metrics")
 
 
-class LeanHandler(WSGIHandler):
-    """Programs use no sessions, cookies or static files, so their requests skip that middleware."""
-
-    def load_middleware(self, is_async: bool = False) -> None:
-        self._view_middleware: list[Any] = []
-        self._template_response_middleware: list[Any] = []
-        self._exception_middleware: list[Any] = []
-        view = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
-        hiding = import_string("notifications.recipients.hiding.middleware")
-        self._middleware_chain = SecurityMiddleware(hiding(view))
+def _handler_with(middleware: list[str]) -> WSGIHandler:
+    """Django takes no list as an argument: a handler reads MIDDLEWARE once, when it is built."""
+    original, settings.MIDDLEWARE = settings.MIDDLEWARE, middleware
+    try:
+        return WSGIHandler()
+    finally:
+        settings.MIDDLEWARE = original
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-for_browsers = get_wsgi_application()
-for_programs = LeanHandler()
+page_handler = get_wsgi_application()
+api_handler = _handler_with(settings.API_MIDDLEWARE)
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-    handler = for_programs if environ["PATH_INFO"].startswith(LEAN_PREFIXES) else for_browsers
-    return request_log.serve(handler, environ, start_response)
+    is_api = environ["PATH_INFO"].startswith(API_MIDDLEWARE_PREFIXES)
+    handler = api_handler if is_api else page_handler
+    return request_log.serve_and_log(handler, environ, start_response)

@@ -7,7 +7,7 @@ groups:
         for: 2m
         labels: {severity: page}
         annotations:
-          summary: /metrics does not answer. Look at the web processes and the database.
+          summary: /metrics does not respond. Check the web processes and the database.
       - alert: TidingsQueueUnserved
         expr: tidings_queue_served == 0
         for: 2m
@@ -39,13 +39,13 @@ groups:
         for: 15m
         labels: {severity: ticket}
         annotations:
-          summary: On {{ $labels.channel }}, over one delivery fails for every twenty sent.
+          summary: On {{ $labels.channel }}, more than 1 delivery fails for every 20 sent.
       - alert: TidingsSlow
         expr: histogram_quantile(0.95, rate(tidings_time_to_send_seconds_bucket[15m])) > 60
         for: 15m
         labels: {severity: ticket}
         annotations:
-          summary: One in twenty sends on {{ $labels.channel }} takes over a minute.
+          summary: More than 5% of sends on {{ $labels.channel }} take over a minute.
       - alert: TidingsConfigFailing
         expr: tidings_failing_configs > 0
         for: 10m

@@ -2,7 +2,7 @@ openapi: 3.0.3
 info:
   title: Tidings
   version: '1'
-  description: Send events; Tidings decides who hears, delivers, and explains each
+  description: Send events. Tidings picks the recipients, delivers and explains each
     message.
 paths:
   /api/v1/auth/login:
@@ -33,8 +33,8 @@ paths:
   /api/v1/auth/password-reset:
     post:
       operationId: api_v1_auth_password_reset_create
-      description: Mail a reset link. The answer is the same whether or not the account
-        exists.
+      description: Mail a reset link. The response is the same whether or not the
+        account exists.
       tags:
       - auth
       requestBody:
@@ -55,7 +55,7 @@ paths:
   /api/v1/auth/password-reset/confirm:
     post:
       operationId: api_v1_auth_password_reset_confirm_create
-      description: Set a new password, which ends the user's tokens and sessions.
+      description: Set a new password, which revokes the user's tokens and sessions.
       tags:
       - auth
       requestBody:
@@ -101,8 +101,8 @@ paths:
   /api/v1/auth/register:
     post:
       operationId: api_v1_auth_register_create
-      description: Accept an invitation, or sign up if that is open. A member gives
-        their own password.
+      description: Accept an invitation, or sign up if sign-up is open. A member gives
+        their password.
       tags:
       - auth
       requestBody:
@@ -127,8 +127,8 @@ paths:
   /api/v1/shared/channel-configs:
     get:
       operationId: api_v1_shared_channel_configs_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: query
         name: channel
@@ -181,8 +181,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_shared_channel_configs_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       tags:
       - shared
       requestBody:
@@ -209,8 +209,8 @@ paths:
   /api/v1/shared/channel-configs/{key}:
     get:
       operationId: api_v1_shared_channel_configs_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -237,8 +237,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_shared_channel_configs_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -270,8 +270,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_shared_channel_configs_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -323,8 +323,8 @@ paths:
   /api/v1/shared/channel-configs/{key}/resume:
     post:
       operationId: api_v1_shared_channel_configs_resume_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -352,8 +352,8 @@ paths:
   /api/v1/shared/channel-configs/{key}/test:
     post:
       operationId: api_v1_shared_channel_configs_test_create
-      description: Send a test message through this config, and show the provider's
-        answer.
+      description: Send a test message through this config, and return the provider's
+        response.
       parameters:
       - in: path
         name: key
@@ -386,8 +386,8 @@ paths:
   /api/v1/shared/templates:
     get:
       operationId: api_v1_shared_templates_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - name: cursor
         in: query
@@ -419,8 +419,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_shared_templates_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       tags:
       - shared
       requestBody:
@@ -447,8 +447,8 @@ paths:
   /api/v1/shared/templates/{key}:
     get:
       operationId: api_v1_shared_templates_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: key
@@ -475,8 +475,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_shared_templates_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: key
@@ -508,8 +508,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_shared_templates_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: key
@@ -533,8 +533,10 @@ paths:
   /api/v1/shared/templates/{key}/render:
     post:
       operationId: api_v1_shared_templates_render_create
-      description: Preview the template on sample data. With `content`, it need not
-        be stored yet.
+      description: |-
+        Preview the template with the given sample, or else with its own.
+
+        Give `content` to preview an unsaved one.
       parameters:
       - in: path
         name: key
@@ -567,7 +569,7 @@ paths:
   /api/v1/shared/templates/{key}/rollback:
     post:
       operationId: api_v1_shared_templates_rollback_create
-      description: Make a new version with the wording of an earlier one.
+      description: Create a new version with the content of an earlier one.
       parameters:
       - in: path
         name: key
@@ -601,8 +603,8 @@ paths:
   /api/v1/shared/templates/{key}/versions:
     get:
       operationId: api_v1_shared_templates_versions_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - name: cursor
         in: query
@@ -641,8 +643,7 @@ paths:
   /api/v1/shared/whatsapp-templates:
     get:
       operationId: api_v1_shared_whatsapp_templates_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - name: cursor
         in: query
@@ -674,8 +675,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_shared_whatsapp_templates_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       tags:
       - shared
       requestBody:
@@ -702,8 +702,7 @@ paths:
   /api/v1/shared/whatsapp-templates/{key}:
     get:
       operationId: api_v1_shared_whatsapp_templates_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: key
@@ -730,8 +729,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_shared_whatsapp_templates_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: key
@@ -763,8 +761,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_shared_whatsapp_templates_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: key
@@ -1100,8 +1097,8 @@ paths:
   /api/v1/tenants/{slug}/channel-configs:
     get:
       operationId: api_v1_tenants_channel_configs_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: query
         name: channel
@@ -1160,8 +1157,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_channel_configs_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: slug
@@ -1195,8 +1192,8 @@ paths:
   /api/v1/tenants/{slug}/channel-configs/{key}:
     get:
       operationId: api_v1_tenants_channel_configs_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -1229,8 +1226,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_channel_configs_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -1268,8 +1265,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_channel_configs_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -1333,8 +1330,8 @@ paths:
   /api/v1/tenants/{slug}/channel-configs/{key}/resume:
     post:
       operationId: api_v1_tenants_channel_configs_resume_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A channel config is an account at a provider, with its rate limit
+        and retry policy.
       parameters:
       - in: path
         name: key
@@ -1368,8 +1365,8 @@ paths:
   /api/v1/tenants/{slug}/channel-configs/{key}/test:
     post:
       operationId: api_v1_tenants_channel_configs_test_create
-      description: Send a test message through this config, and show the provider's
-        answer.
+      description: Send a test message through this config, and return the provider's
+        response.
       parameters:
       - in: path
         name: key
@@ -1456,6 +1453,7 @@ paths:
         schema:
           type: string
           minLength: 1
+        description: The reason that a delivery shows.
       - in: query
         name: recipient
         schema:
@@ -1500,6 +1498,11 @@ paths:
         schema:
           type: string
           format: date-time
+      - in: query
+        name: upload
+        schema:
+          type: string
+          format: uuid
       tags:
       - deliveries
       security:
@@ -1554,7 +1557,7 @@ paths:
   /api/v1/tenants/{slug}/deliveries/{id}/replay:
     post:
       operationId: api_v1_tenants_deliveries_replay_create
-      description: Send an ended delivery again, under the same id.
+      description: Send a delivery that has ended again, with the same id.
       parameters:
       - in: path
         name: id
@@ -1594,8 +1597,8 @@ paths:
   /api/v1/tenants/{slug}/deliveries/cancel:
     post:
       operationId: api_v1_tenants_deliveries_cancel_create
-      description: Cancel the selected deliveries that are pending, and all retries
-        of those in flight.
+      description: Cancel the pending deliveries that match the filters. Those in
+        flight are not retried.
       parameters:
       - in: path
         name: slug
@@ -1628,7 +1631,8 @@ paths:
   /api/v1/tenants/{slug}/deliveries/replay:
     post:
       operationId: deliveries_replay_selected
-      description: Replay the selected deliveries that failed and have not expired.
+      description: Replay the deliveries that match the filters, have failed and have
+        not expired.
       parameters:
       - in: path
         name: slug
@@ -1651,6 +1655,39 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Replayed'
+          description: ''
+        default:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /api/v1/tenants/{slug}/erase:
+    post:
+      operationId: api_v1_tenants_erase_create
+      description: Erase the person with this email or phone, and their history. This
+        cannot be undone.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - erase
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EmailOrPhoneRequest'
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erased'
           description: ''
         default:
           description: A problem document (RFC 9457).
@@ -1735,13 +1772,15 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_events_create
-      description: Accept one event. After the 202 it is never lost.
+      description: Accept one event. Once the response is 202, the event is stored
+        and is never lost.
       parameters:
       - in: header
         name: Idempotency-Key
         schema:
           type: string
-        description: A repeat of a request with the same key gets the first answer.
+        description: A repeated request with the same key gets the first response
+          again.
       - in: path
         name: slug
         schema:
@@ -1774,8 +1813,8 @@ paths:
   /api/v1/tenants/{slug}/events/{id}/process:
     post:
       operationId: api_v1_tenants_events_process_create
-      description: Route the event now if it is not yet routed. A repeat notifies
-        nobody twice.
+      description: Route the event now, unless it is already routed. It is safe to
+        repeat this request.
       parameters:
       - in: path
         name: id
@@ -1842,7 +1881,8 @@ paths:
   /api/v1/tenants/{slug}/events/{id}/cancel:
     post:
       operationId: api_v1_tenants_events_cancel_create
-      description: Stop all of the event that is not in flight, and all retries.
+      description: Cancel the event's pending deliveries. Those in flight are not
+        retried.
       parameters:
       - in: path
         name: id
@@ -1874,16 +1914,54 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /api/v1/tenants/{slug}/events/{id}/replay:
+    post:
+      operationId: api_v1_tenants_events_replay_create
+      description: Route an event again after its routing failed. Nobody is notified
+        twice.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          format: uuid
+        description: A UUID string identifying this event.
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+          pattern: ^[-\w]+$
+        required: true
+      tags:
+      - events
+      security:
+      - bearer: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventDetail'
+          description: ''
+        default:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /api/v1/tenants/{slug}/events/batch:
     post:
       operationId: api_v1_tenants_events_batch_create
-      description: 'Accept many events: all of them, or none.'
+      description: 'Accept many events in one transaction: either all of them, or
+        none.'
       parameters:
       - in: header
         name: Idempotency-Key
         schema:
           type: string
-        description: A repeat of a request with the same key gets the first answer.
+        description: A repeated request with the same key gets the first response
+          again.
       - in: path
         name: slug
         schema:
@@ -1915,7 +1993,8 @@ paths:
   /api/v1/tenants/{slug}/events/preview:
     post:
       operationId: api_v1_tenants_events_preview_create
-      description: What this event would send, to whom and why. Stores nothing.
+      description: Show what this event would send, to whom and why. Nothing is stored
+        or sent.
       parameters:
       - in: path
         name: slug
@@ -1945,10 +2024,52 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /api/v1/tenants/{slug}/export:
+    get:
+      operationId: api_v1_tenants_export_retrieve
+      description: Export everything that is stored about the person with this email
+        or phone.
+      parameters:
+      - in: query
+        name: email
+        schema:
+          type: string
+          format: idn-email
+          minLength: 1
+          maxLength: 254
+        description: Give this or a phone.
+      - in: query
+        name: phone
+        schema:
+          type: string
+          minLength: 1
+        description: Give this or an email.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - export
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RecipientExport'
+          description: ''
+        default:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /api/v1/tenants/{slug}/ingest-secret:
     post:
       operationId: api_v1_tenants_ingest_secret_create
-      description: Replace the ingest secret, and show the new one this once.
+      description: Replace the ingest secret, and show the new one only once.
       parameters:
       - in: path
         name: slug
@@ -1980,8 +2101,7 @@ paths:
   /api/v1/tenants/{slug}/members:
     get:
       operationId: api_v1_tenants_members_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: The users who belong to the tenant, each with a role.
       parameters:
       - name: cursor
         in: query
@@ -2019,8 +2139,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_members_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: The users who belong to the tenant, each with a role.
       parameters:
       - in: path
         name: slug
@@ -2054,8 +2173,7 @@ paths:
   /api/v1/tenants/{slug}/members/{id}:
     get:
       operationId: api_v1_tenants_members_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: The users who belong to the tenant, each with a role.
       parameters:
       - in: path
         name: id
@@ -2088,8 +2206,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_members_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: The users who belong to the tenant, each with a role.
       parameters:
       - in: path
         name: id
@@ -2127,8 +2244,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_members_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: The users who belong to the tenant, each with a role.
       parameters:
       - in: path
         name: id
@@ -2158,7 +2274,7 @@ paths:
   /api/v1/tenants/{slug}/members/{id}/invite:
     post:
       operationId: api_v1_tenants_members_invite_create
-      description: Mail a fresh invitation, which ends the earlier one.
+      description: Mail a new invitation. The earlier one stops working.
       parameters:
       - in: path
         name: id
@@ -2192,8 +2308,8 @@ paths:
   /api/v1/tenants/{slug}/notifications:
     get:
       operationId: api_v1_tenants_notifications_list
-      description: Newest first. `data.NAME=VALUE` filters by a top-level field of
-        the event's data.
+      description: List notifications. `data.NAME=VALUE` filters by a top-level field
+        of event data.
       parameters:
       - in: query
         name: address
@@ -2318,8 +2434,7 @@ paths:
   /api/v1/tenants/{slug}/notifications/{id}:
     get:
       operationId: api_v1_tenants_notifications_retrieve
-      description: Under /tenants/{slug}; or, with no slug in its route, about the
-        operator's shared things.
+      description: Get one notification, with its deliveries.
       parameters:
       - in: path
         name: id
@@ -2354,8 +2469,8 @@ paths:
   /api/v1/tenants/{slug}/notifications/search:
     get:
       operationId: api_v1_tenants_notifications_search_list
-      description: Search what was sent and its metadata, newest first. It takes the
-        list's filters too.
+      description: Search messages and their metadata, newest first. The list's filters
+        also apply.
       parameters:
       - in: query
         name: address
@@ -2488,7 +2603,8 @@ paths:
   /api/v1/tenants/{slug}/preferences:
     get:
       operationId: api_v1_tenants_preferences_retrieve
-      description: What applies to people who have made no choice of their own.
+      description: The tenant's default preferences. They apply where a recipient
+        has made no choice.
       parameters:
       - in: path
         name: slug
@@ -2514,7 +2630,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_preferences_partial_update
-      description: What applies to people who have made no choice of their own.
+      description: The tenant's default preferences. They apply where a recipient
+        has made no choice.
       parameters:
       - in: path
         name: slug
@@ -2672,6 +2789,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_recipients_partial_update
+      description: Change the fields that are given. `data` is merged, and null removes
+        one of its keys.
       parameters:
       - in: path
         name: id
@@ -2887,7 +3006,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/export:
     get:
       operationId: api_v1_tenants_recipients_export_retrieve
-      description: All that is stored about the recipient.
+      description: Export everything that is stored about the recipient.
       parameters:
       - in: path
         name: id
@@ -2919,7 +3038,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/inbox:
     get:
       operationId: api_v1_tenants_recipients_inbox_retrieve
-      description: The latest arrivals first.
+      description: List the items in the inbox, newest first.
       parameters:
       - in: query
         name: archived
@@ -2980,7 +3099,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/inbox/archive:
     post:
       operationId: api_v1_tenants_recipients_inbox_archive_create
-      description: What is archived is also read.
+      description: Archive items. This also marks them as read.
       parameters:
       - in: path
         name: id
@@ -3017,8 +3136,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/inbox/read:
     post:
       operationId: api_v1_tenants_recipients_inbox_read_create
-      description: Under /tenants/{slug}; or, with no slug in its route, about the
-        operator's shared things.
+      description: A recipient's inbox. Every response has the number of unread items.
       parameters:
       - in: path
         name: id
@@ -3055,8 +3173,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/inbox/unarchive:
     post:
       operationId: api_v1_tenants_recipients_inbox_unarchive_create
-      description: Under /tenants/{slug}; or, with no slug in its route, about the
-        operator's shared things.
+      description: A recipient's inbox. Every response has the number of unread items.
       parameters:
       - in: path
         name: id
@@ -3093,8 +3210,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/inbox/unread:
     post:
       operationId: api_v1_tenants_recipients_inbox_unread_create
-      description: Under /tenants/{slug}; or, with no slug in its route, about the
-        operator's shared things.
+      description: A recipient's inbox. Every response has the number of unread items.
       parameters:
       - in: path
         name: id
@@ -3131,8 +3247,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/inbox/unread-count:
     get:
       operationId: api_v1_tenants_recipients_inbox_unread_count_retrieve
-      description: Under /tenants/{slug}; or, with no slug in its route, about the
-        operator's shared things.
+      description: A recipient's inbox. Every response has the number of unread items.
       parameters:
       - in: path
         name: id
@@ -3164,7 +3279,7 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/preferences:
     get:
       operationId: api_v1_tenants_recipients_preferences_retrieve
-      description: A recipient's own choices.
+      description: A recipient's own preferences.
       parameters:
       - in: path
         name: id
@@ -3195,7 +3310,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_recipients_preferences_partial_update
-      description: A recipient's own choices.
+      description: A recipient's own preferences.
       parameters:
       - in: path
         name: id
@@ -3232,8 +3347,8 @@ paths:
   /api/v1/tenants/{slug}/recipients/{id}/token:
     post:
       operationId: api_v1_tenants_recipients_token_create
-      description: Make a short-lived token for this recipient's inbox, devices and
-        preferences.
+      description: Create a short-lived token for this recipient's inbox, devices
+        and preferences.
       parameters:
       - in: path
         name: id
@@ -3291,7 +3406,8 @@ paths:
   /api/v1/tenants/{slug}/rules:
     get:
       operationId: api_v1_tenants_rules_list
-      description: DELETE deactivates a rule.
+      description: Rules turn events into notifications. DELETE only deactivates a
+        rule.
       parameters:
       - in: query
         name: active
@@ -3333,7 +3449,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_rules_create
-      description: DELETE deactivates a rule.
+      description: Rules turn events into notifications. DELETE only deactivates a
+        rule.
       parameters:
       - in: path
         name: slug
@@ -3367,7 +3484,8 @@ paths:
   /api/v1/tenants/{slug}/rules/{key}:
     get:
       operationId: api_v1_tenants_rules_retrieve
-      description: DELETE deactivates a rule.
+      description: Rules turn events into notifications. DELETE only deactivates a
+        rule.
       parameters:
       - in: path
         name: key
@@ -3400,7 +3518,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_rules_partial_update
-      description: DELETE deactivates a rule.
+      description: Rules turn events into notifications. DELETE only deactivates a
+        rule.
       parameters:
       - in: path
         name: key
@@ -3438,7 +3557,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_rules_destroy
-      description: DELETE deactivates a rule.
+      description: Rules turn events into notifications. DELETE only deactivates a
+        rule.
       parameters:
       - in: path
         name: key
@@ -3468,13 +3588,14 @@ paths:
   /api/v1/tenants/{slug}/send:
     post:
       operationId: api_v1_tenants_send_create
-      description: Send one message on one channel, with no rule.
+      description: Send one message on one channel, without a rule.
       parameters:
       - in: header
         name: Idempotency-Key
         schema:
           type: string
-        description: A repeat of a request with the same key gets the first answer.
+        description: A repeated request with the same key gets the first response
+          again.
       - in: path
         name: slug
         schema:
@@ -3503,10 +3624,102 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /api/v1/tenants/{slug}/skipped-recipients:
+    get:
+      operationId: api_v1_tenants_skipped_recipients_list
+      description: People who were named but not notified. `email` and `phone` find
+        one-offs.
+      parameters:
+      - name: cursor
+        in: query
+        schema:
+          type: string
+      - in: query
+        name: email
+        schema:
+          type: string
+          format: idn-email
+          minLength: 1
+          maxLength: 254
+      - in: query
+        name: event
+        schema:
+          type: string
+          format: uuid
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 500
+          default: 50
+      - in: query
+        name: phone
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: reason
+        schema:
+          enum:
+          - condition_false
+          - condition_error
+          - excluded
+          - duplicate
+          - no_rule
+          - other_audience
+          - no_personal_step
+          - cancelled
+          - routing_failed
+          type: string
+          minLength: 1
+        description: |-
+          * `condition_false` - The rule's condition does not hold for them.
+          * `condition_error` - The rule's condition could not be evaluated for them.
+          * `excluded` - The event's `exclude` names them.
+          * `duplicate` - Another entry of the audience has the same address.
+          * `no_rule` - No rule matched the event.
+          * `other_audience` - The rule has its own `to`, which replaces the event's.
+          * `no_personal_step` - The rule sends only to webhooks and chats.
+          * `cancelled` - The event was cancelled before routing reached them.
+          * `routing_failed` - Routing failed before it reached them.
+      - in: query
+        name: recipient
+        schema:
+          type: string
+          minLength: 1
+      - in: path
+        name: slug
+        schema:
+          type: string
+          pattern: ^[-\w]+$
+        required: true
+      - in: query
+        name: topic
+        schema:
+          type: string
+          minLength: 1
+      tags:
+      - skipped-recipients
+      security:
+      - bearer: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedSkippedRecipientList'
+          description: ''
+        default:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /api/v1/tenants/{slug}/sources:
     get:
       operationId: api_v1_tenants_sources_list
-      description: Services whose signed webhooks become events.
+      description: Services, such as GitHub, whose signed webhooks become events.
       parameters:
       - name: cursor
         in: query
@@ -3544,7 +3757,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_sources_create
-      description: Services whose signed webhooks become events.
+      description: Services, such as GitHub, whose signed webhooks become events.
       parameters:
       - in: path
         name: slug
@@ -3578,7 +3791,7 @@ paths:
   /api/v1/tenants/{slug}/sources/{key}:
     get:
       operationId: api_v1_tenants_sources_retrieve
-      description: Services whose signed webhooks become events.
+      description: Services, such as GitHub, whose signed webhooks become events.
       parameters:
       - in: path
         name: key
@@ -3611,7 +3824,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_sources_partial_update
-      description: Services whose signed webhooks become events.
+      description: Services, such as GitHub, whose signed webhooks become events.
       parameters:
       - in: path
         name: key
@@ -3649,7 +3862,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_sources_destroy
-      description: Services whose signed webhooks become events.
+      description: Services, such as GitHub, whose signed webhooks become events.
       parameters:
       - in: path
         name: key
@@ -3679,8 +3892,8 @@ paths:
   /api/v1/tenants/{slug}/stats:
     get:
       operationId: stats
-      description: How the deliveries that were created in a span of whole hours or
-        days have ended.
+      description: Count the outcomes of the deliveries created in a period of whole
+        hours or days.
       parameters:
       - in: query
         name: channel
@@ -3752,8 +3965,8 @@ paths:
   /api/v1/tenants/{slug}/suppressions:
     get:
       operationId: api_v1_tenants_suppressions_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: Addresses that the tenant must not send to. DELETE allows sending
+        again.
       parameters:
       - in: query
         name: address
@@ -3800,6 +4013,7 @@ paths:
           - hard_bounce
           - complaint
           - stop
+          - marketing_stop
           - dead_token
           - gone
           - manual
@@ -3809,6 +4023,7 @@ paths:
           * `hard_bounce` - Hard Bounce
           * `complaint` - Complaint
           * `stop` - Stop
+          * `marketing_stop` - Marketing Stop
           * `dead_token` - Dead Token
           * `gone` - Gone
           * `manual` - Manual
@@ -3837,8 +4052,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_suppressions_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: Addresses that the tenant must not send to. DELETE allows sending
+        again.
       parameters:
       - in: path
         name: slug
@@ -3872,8 +4087,8 @@ paths:
   /api/v1/tenants/{slug}/suppressions/{id}:
     get:
       operationId: api_v1_tenants_suppressions_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: Addresses that the tenant must not send to. DELETE allows sending
+        again.
       parameters:
       - in: path
         name: id
@@ -3906,8 +4121,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_suppressions_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: Addresses that the tenant must not send to. DELETE allows sending
+        again.
       parameters:
       - in: path
         name: id
@@ -3945,8 +4160,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_suppressions_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: Addresses that the tenant must not send to. DELETE allows sending
+        again.
       parameters:
       - in: path
         name: id
@@ -4003,8 +4218,8 @@ paths:
   /api/v1/tenants/{slug}/templates:
     get:
       operationId: api_v1_tenants_templates_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - name: cursor
         in: query
@@ -4042,8 +4257,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_templates_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: slug
@@ -4077,8 +4292,8 @@ paths:
   /api/v1/tenants/{slug}/templates/{key}:
     get:
       operationId: api_v1_tenants_templates_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: key
@@ -4111,8 +4326,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_templates_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: key
@@ -4150,8 +4365,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_templates_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - in: path
         name: key
@@ -4181,8 +4396,10 @@ paths:
   /api/v1/tenants/{slug}/templates/{key}/render:
     post:
       operationId: api_v1_tenants_templates_render_create
-      description: Preview the template on sample data. With `content`, it need not
-        be stored yet.
+      description: |-
+        Preview the template with the given sample, or else with its own.
+
+        Give `content` to preview an unsaved one.
       parameters:
       - in: path
         name: key
@@ -4221,7 +4438,7 @@ paths:
   /api/v1/tenants/{slug}/templates/{key}/rollback:
     post:
       operationId: api_v1_tenants_templates_rollback_create
-      description: Make a new version with the wording of an earlier one.
+      description: Create a new version with the content of an earlier one.
       parameters:
       - in: path
         name: key
@@ -4261,8 +4478,8 @@ paths:
   /api/v1/tenants/{slug}/templates/{key}/versions:
     get:
       operationId: api_v1_tenants_templates_versions_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: A template holds the content of a message, for each language. It
+        keeps its versions.
       parameters:
       - name: cursor
         in: query
@@ -4377,6 +4594,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_topics_destroy
+      description: Delete the topic, unless an event or an import is still using it.
+        Its recipients stay.
       parameters:
       - in: path
         name: key
@@ -4489,7 +4708,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_topics_recipients_destroy
-      description: Take out the recipients that the body's `recipients` lists.
+      description: Remove from the topic the recipients that the body lists in `recipients`.
       parameters:
       - in: path
         name: key
@@ -4566,8 +4785,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_uploads_create
-      description: Take a CSV or xlsx file and check it. Nothing is imported or sent
-        until it is started.
+      description: Upload and check a CSV or xlsx file. Nothing is imported or sent
+        until you start it.
       parameters:
       - in: path
         name: slug
@@ -4635,8 +4854,8 @@ paths:
   /api/v1/tenants/{slug}/uploads/{id}/bad-rows:
     get:
       operationId: api_v1_tenants_uploads_bad_rows_list
-      description: The rows that cannot be used, in the file's order, each with its
-        causes.
+      description: List the rows that cannot be used, with their errors, in the order
+        of the file.
       parameters:
       - name: cursor
         in: query
@@ -4682,7 +4901,8 @@ paths:
   /api/v1/tenants/{slug}/uploads/{id}/cancel:
     post:
       operationId: api_v1_tenants_uploads_cancel_create
-      description: Take no further row, and cancel the messages that have not started.
+      description: Stop processing rows, and cancel the deliveries that are still
+        pending.
       parameters:
       - in: path
         name: id
@@ -4757,8 +4977,7 @@ paths:
   /api/v1/tenants/{slug}/whatsapp-templates:
     get:
       operationId: api_v1_tenants_whatsapp_templates_list
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - name: cursor
         in: query
@@ -4796,8 +5015,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     post:
       operationId: api_v1_tenants_whatsapp_templates_create
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: slug
@@ -4831,8 +5049,7 @@ paths:
   /api/v1/tenants/{slug}/whatsapp-templates/{key}:
     get:
       operationId: api_v1_tenants_whatsapp_templates_retrieve
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: key
@@ -4865,8 +5082,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     patch:
       operationId: api_v1_tenants_whatsapp_templates_partial_update
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: key
@@ -4904,8 +5120,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       operationId: api_v1_tenants_whatsapp_templates_destroy
-      description: Create, read, patch and delete, each through the model's one write
-        function.
+      description: WhatsApp templates, with the state of their approval at each provider.
       parameters:
       - in: path
         name: key
@@ -4969,7 +5184,7 @@ paths:
   /webhooks/{slug}/events:
     get:
       operationId: webhooks_events_list
-      description: The events that came through the signed ingest.
+      description: The events that arrived as signed webhooks.
       parameters:
       - name: cursor
         in: query
@@ -5051,7 +5266,8 @@ paths:
         name: Idempotency-Key
         schema:
           type: string
-        description: A repeat of a request with the same key gets the first answer.
+        description: A repeated request with the same key gets the first response
+          again.
       - in: header
         name: X-Event-Source
         schema:
@@ -5095,8 +5311,8 @@ paths:
   /webhooks/{slug}/ingest/{key}:
     post:
       operationId: webhooks_source_ingest
-      description: Accept a webhook, signed as its source signs. A redelivery gets
-        the first answer.
+      description: Accept a webhook that this source signed. A redelivery gets the
+        first response again.
       parameters:
       - in: path
         name: key
@@ -5148,7 +5364,6 @@ components:
       - events
     AddressRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         email:
           type: string
@@ -5159,10 +5374,6 @@ components:
       - email
     ApiKey:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         id:
           type: integer
@@ -5171,7 +5382,15 @@ components:
           type: string
           maxLength: 200
         scope:
-          $ref: '#/components/schemas/ScopeEnum'
+          allOf:
+          - $ref: '#/components/schemas/ScopeEnum'
+          description: |-
+            Send, the default: only sends and cancels events. Backend: also creates recipient tokens, which read inboxes. Read: only reads. Manage: an owner's rights.
+
+            * `send` - Send
+            * `backend` - Backend
+            * `read` - Read
+            * `manage` - Manage
         prefix:
           type: string
           readOnly: true
@@ -5197,19 +5416,22 @@ components:
       - revoked_at
     ApiKeyRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         name:
           type: string
           maxLength: 200
         scope:
-          $ref: '#/components/schemas/ScopeEnum'
+          allOf:
+          - $ref: '#/components/schemas/ScopeEnum'
+          description: |-
+            Send, the default: only sends and cancels events. Backend: also creates recipient tokens, which read inboxes. Read: only reads. Manage: an owner's rights.
+
+            * `send` - Send
+            * `backend` - Backend
+            * `read` - Read
+            * `manage` - Manage
     AttachmentRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         filename:
           type: string
@@ -5294,7 +5516,6 @@ components:
       - row
     BatchRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         events:
           type: array
@@ -5307,7 +5528,6 @@ components:
       - ''
     Branding:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         logo_url:
           type: string
@@ -5321,7 +5541,6 @@ components:
           maxLength: 2000
     BrandingRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         logo_url:
           type: string
@@ -5338,12 +5557,15 @@ components:
           maxLength: 2000
     BulkReplayRequest:
       type: object
-      description: 'Which deliveries: the same for listing, replaying and cancelling.'
       properties:
         current_template:
           type: boolean
-          description: Render from the template as it is now, not as it was.
+          description: Render with the template's current version, not the original
+            one.
         event:
+          type: string
+          format: uuid
+        upload:
           type: string
           format: uuid
         recipient:
@@ -5356,6 +5578,7 @@ components:
         reason:
           type: string
           minLength: 1
+          description: The reason that a delivery shows.
         config:
           type: string
           minLength: 1
@@ -5367,14 +5590,16 @@ components:
           format: date-time
         dry_run:
           type: boolean
-          description: Only count.
+          description: Count, and change nothing.
     BulkRequest:
       type: object
-      description: 'Which deliveries: the same for listing, replaying and cancelling.'
       properties:
         event:
           type: string
           format: uuid
+        upload:
+          type: string
+          format: uuid
         recipient:
           type: string
           minLength: 1
@@ -5385,6 +5610,7 @@ components:
         reason:
           type: string
           minLength: 1
+          description: The reason that a delivery shows.
         config:
           type: string
           minLength: 1
@@ -5396,7 +5622,7 @@ components:
           format: date-time
         dry_run:
           type: boolean
-          description: Only count.
+          description: Count, and change nothing.
     Cancelled:
       type: object
       properties:
@@ -5421,10 +5647,6 @@ components:
         * `authentication` - Authentication
     ChannelConfig:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -5453,7 +5675,7 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
-          description: The lowest is tried first.
+          description: The lowest rank is used first.
         active:
           type: boolean
         paused:
@@ -5468,7 +5690,10 @@ components:
           - $ref: '#/components/schemas/RateLimit'
           nullable: true
         retry:
-          $ref: '#/components/schemas/Retry'
+          allOf:
+          - $ref: '#/components/schemas/Retry'
+          description: A PATCH changes only the values that it names; null restores
+            one's default.
         status_events:
           type: array
           items:
@@ -5505,10 +5730,6 @@ components:
       - updated_at
     ChannelConfigRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -5539,7 +5760,7 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
-          description: The lowest is tried first.
+          description: The lowest rank is used first.
         active:
           type: boolean
         max_in_flight:
@@ -5551,7 +5772,10 @@ components:
           - $ref: '#/components/schemas/RateLimitRequest'
           nullable: true
         retry:
-          $ref: '#/components/schemas/RetryRequest'
+          allOf:
+          - $ref: '#/components/schemas/RetryRequest'
+          description: A PATCH changes only the values that it names; null restores
+            one's default.
         status_events:
           type: array
           items:
@@ -5581,7 +5805,6 @@ components:
         * `in_app` - in_app
     ContentRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         subject:
           type: string
@@ -5591,6 +5814,10 @@ components:
           type: string
         url:
           type: string
+        data:
+          type: object
+          additionalProperties:
+            type: string
     Counts:
       type: object
       properties:
@@ -5603,13 +5830,12 @@ components:
           type: number
           format: double
           nullable: true
-          description: Failed and bounced, among those and the sent and delivered.
+          description: (failed + bounced) / (failed + bounced + sent + delivered)
       required:
       - failure_rate
       - statuses
     DailyCaps:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         email:
           type: integer
@@ -5641,7 +5867,6 @@ components:
           minimum: 0
     DailyCapsRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         email:
           type: integer
@@ -5859,7 +6084,6 @@ components:
         * `cancelled` - Cancelled
     Device:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         token:
           type: string
@@ -5881,7 +6105,6 @@ components:
       - token
     DeviceRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         token:
           type: string
@@ -5899,12 +6122,12 @@ components:
       - token
     Digest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         window:
           type: integer
           maximum: 316224000
           minimum: 1
+          description: In seconds.
         at:
           type: string
         key:
@@ -5918,12 +6141,12 @@ components:
           minimum: 1
     DigestRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         window:
           type: integer
           maximum: 316224000
           minimum: 1
+          description: In seconds.
         at:
           type: string
           minLength: 1
@@ -5936,6 +6159,19 @@ components:
           type: integer
           maximum: 1000
           minimum: 1
+    EmailOrPhoneRequest:
+      type: object
+      properties:
+        email:
+          type: string
+          format: idn-email
+          minLength: 1
+          description: Give this or a phone.
+          maxLength: 254
+        phone:
+          type: string
+          minLength: 1
+          description: Give this or an email.
     EntranceEnum:
       enum:
       - event
@@ -5953,27 +6189,34 @@ components:
       properties:
         notifications:
           type: integer
-          description: Deleted, with their deliveries.
+          description: How many were deleted, with deliveries.
         cancelled:
           type: integer
-          description: Deliveries that were pending.
+          description: How many pending deliveries were cancelled.
         events_erased:
           type: integer
         events_waiting:
           type: integer
-          description: Erased once nothing of them is pending.
+          description: To be erased when no delivery is pending.
         suppressions_kept:
           type: integer
         rules:
           type: array
           items:
             type: string
-          description: Rules that still name them in `to`.
+          description: Rules that still have the recipient in `to`.
+        other_recipients:
+          type: array
+          items:
+            type: string
+          description: 'For an address that no recipient has now: the recipients who
+            had it or were sent to at it. Their data is not covered.'
       required:
       - cancelled
       - events_erased
       - events_waiting
       - notifications
+      - other_recipients
       - rules
       - suppressions_kept
     EventDetail:
@@ -6027,8 +6270,8 @@ components:
         more_to_come:
           type: boolean
           readOnly: true
-          description: A large topic is still being expanded, or a digest is still
-            to be joined.
+          description: Whether more deliveries will follow, from a large audience
+            or from a digest.
       required:
       - created_at
       - data
@@ -6041,7 +6284,6 @@ components:
       - type
     EventRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         type:
           type: string
@@ -6076,7 +6318,10 @@ components:
           maximum: 316224000
           minimum: 1
           nullable: true
+          description: In seconds.
         sensitive:
+          type: boolean
+        required:
           type: boolean
       required:
       - type
@@ -6123,7 +6368,7 @@ components:
           format: date-time
         status:
           type: string
-          description: '`pending` if it would go, else how it would end.'
+          description: '`pending` if it would be sent, or its last status.'
         reason:
           type: string
         detail:
@@ -6143,6 +6388,14 @@ components:
       - recipient
       - rule
       - status
+    HiddenRowsEnum:
+      enum:
+      - skip
+      - include
+      type: string
+      description: |-
+        * `skip` - skip
+        * `include` - include
     Inbox:
       type: object
       properties:
@@ -6208,7 +6461,6 @@ components:
       - url
     IngestSecret:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         ingest_secret:
           type: string
@@ -6223,18 +6475,16 @@ components:
       - previous_secret_until
     IngestSecretRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         overlap:
           type: integer
           maximum: 2592000
           minimum: 0
           writeOnly: true
-          description: 'For how many more seconds the previous secret is accepted:
-            a day when the secret changes, unless you say. 0 ends it now.'
+          description: How much longer the previous secret is accepted. When the secret
+            changes, the default is a day. 0 ends it now. In seconds.
     LoginRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         email:
           type: string
@@ -6251,7 +6501,6 @@ components:
       - password
     MarkRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         ids:
           type: array
@@ -6274,10 +6523,6 @@ components:
       - unread_count
     Member:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         id:
           type: integer
@@ -6302,7 +6547,13 @@ components:
           type: boolean
           readOnly: true
           nullable: true
-          description: When inviting, whether the mail server took the invitation.
+          description: When inviting, whether the mail server accepted the invitation.
+        invitation_link:
+          type: string
+          readOnly: true
+          nullable: true
+          description: When inviting on an install that has no mail server, the link
+            to pass on.
         created_at:
           type: string
           format: date-time
@@ -6312,15 +6563,12 @@ components:
       - created_at
       - email
       - id
+      - invitation_link
       - invitation_sent
       - name
       - recipient
     MemberRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         email:
           type: string
@@ -6333,7 +6581,6 @@ components:
       - email
     NewPasswordRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         token:
           type: string
@@ -6352,7 +6599,7 @@ components:
     NewTenant:
       type: object
       description: A tenant with its first key and its ingest secret, which are shown
-        only this once.
+        only once.
       properties:
         slug:
           type: string
@@ -6407,12 +6654,12 @@ components:
           allOf:
           - $ref: '#/components/schemas/RateLimit'
           nullable: true
-          description: The most API requests in so many seconds. Only operators set
-            it.
+          description: The maximum number of API requests in a period. Only operators
+            set it.
         daily_caps:
           allOf:
           - $ref: '#/components/schemas/DailyCaps'
-          description: The most messages a day on each channel. The last tenth is
+          description: Maximum messages a day on each channel. The last 10% is kept
             for urgent ones.
         api_key:
           type: string
@@ -6428,7 +6675,6 @@ components:
       - suspended
     NewUploadRequest:
       type: object
-      description: What a rule's step and a direct send have in common.
       properties:
         channel:
           $ref: '#/components/schemas/PersonalChannel'
@@ -6486,6 +6732,7 @@ components:
           type: integer
           maximum: 316224000
           minimum: 1
+          description: In seconds.
         encoding:
           type: string
           minLength: 1
@@ -6497,6 +6744,14 @@ components:
           minLength: 1
           description: For a workbook in which several sheets list people.
           maxLength: 100
+        hidden_rows:
+          allOf:
+          - $ref: '#/components/schemas/HiddenRowsEnum'
+          description: |-
+            For a sheet in which rows are hidden or filtered out.
+
+            * `skip` - skip
+            * `include` - include
         id_column:
           type: string
           minLength: 1
@@ -6784,6 +7039,19 @@ components:
         next:
           type: string
           nullable: true
+    PaginatedSkippedRecipientList:
+      type: object
+      required:
+      - results
+      - next
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/SkippedRecipient'
+        next:
+          type: string
+          nullable: true
     PaginatedSourceList:
       type: object
       required:
@@ -6903,22 +7171,22 @@ components:
           nullable: true
     PatchedApiKeyRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         name:
           type: string
           maxLength: 200
         scope:
-          $ref: '#/components/schemas/ScopeEnum'
+          allOf:
+          - $ref: '#/components/schemas/ScopeEnum'
+          description: |-
+            Send, the default: only sends and cancels events. Backend: also creates recipient tokens, which read inboxes. Read: only reads. Manage: an owner's rights.
+
+            * `send` - Send
+            * `backend` - Backend
+            * `read` - Read
+            * `manage` - Manage
     PatchedChannelConfigRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -6949,7 +7217,7 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
-          description: The lowest is tried first.
+          description: The lowest rank is used first.
         active:
           type: boolean
         max_in_flight:
@@ -6961,7 +7229,10 @@ components:
           - $ref: '#/components/schemas/RateLimitRequest'
           nullable: true
         retry:
-          $ref: '#/components/schemas/RetryRequest'
+          allOf:
+          - $ref: '#/components/schemas/RetryRequest'
+          description: A PATCH changes only the values that it names; null restores
+            one's default.
         status_events:
           type: array
           items:
@@ -6969,10 +7240,6 @@ components:
           maxItems: 4
     PatchedMemberRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         email:
           type: string
@@ -6983,8 +7250,7 @@ components:
           $ref: '#/components/schemas/RoleEnum'
     PatchedPreferencesRequest:
       type: object
-      description: A change names only what it changes. The context's `stored` is
-        what it applies to.
+      description: A change of preferences. What it leaves out stays as it is.
       properties:
         channels:
           type: object
@@ -7012,8 +7278,6 @@ components:
           nullable: true
     PatchedRecipientRequest:
       type: object
-      description: What may be said of a person, stored or inline. Null is the same
-        as blank.
       properties:
         id:
           type: string
@@ -7054,10 +7318,6 @@ components:
           nullable: true
     PatchedRuleRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -7086,7 +7346,7 @@ components:
           maxLength: 100
         required:
           type: boolean
-          description: Passes preferences, unsubscribes and complaints.
+          description: Send despite preferences, unsubscribes and complaints.
         priority:
           allOf:
           - $ref: '#/components/schemas/PriorityEnum'
@@ -7096,6 +7356,7 @@ components:
           maximum: 316224000
           minimum: 1
           nullable: true
+          description: In seconds.
         active:
           type: boolean
         steps:
@@ -7104,7 +7365,6 @@ components:
             $ref: '#/components/schemas/StepRequest'
     PatchedSharedChannelConfigRequest:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -7135,7 +7395,7 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
-          description: The lowest is tried first.
+          description: The lowest rank is used first.
         active:
           type: boolean
         max_in_flight:
@@ -7147,7 +7407,10 @@ components:
           - $ref: '#/components/schemas/RateLimitRequest'
           nullable: true
         retry:
-          $ref: '#/components/schemas/RetryRequest'
+          allOf:
+          - $ref: '#/components/schemas/RetryRequest'
+          description: A PATCH changes only the values that it names; null restores
+            one's default.
         status_events:
           type: array
           items:
@@ -7160,7 +7423,6 @@ components:
             minLength: 1
     PatchedSharedTemplateRequest:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -7182,6 +7444,11 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/TemplateContentRequest'
+        sample:
+          allOf:
+          - $ref: '#/components/schemas/SampleRequest'
+          description: Made-up values to preview the template with. No message uses
+            them.
         granted_to:
           type: array
           items:
@@ -7189,7 +7456,6 @@ components:
             minLength: 1
     PatchedSharedWhatsAppTemplateRequest:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -7212,7 +7478,8 @@ components:
           items:
             $ref: '#/components/schemas/WhatsAppRecordRequest'
           writeOnly: true
-          description: Approvals got elsewhere. They replace those recorded before.
+          description: Approvals obtained outside Tidings. They replace those recorded
+            before.
         granted_to:
           type: array
           items:
@@ -7220,10 +7487,6 @@ components:
             minLength: 1
     PatchedSourceRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -7242,14 +7505,10 @@ components:
           maximum: 2592000
           minimum: 0
           writeOnly: true
-          description: 'For how many more seconds the previous secret is accepted:
-            a day when the secret changes, unless you say. 0 ends it now.'
+          description: How much longer the previous secret is accepted. When the secret
+            changes, the default is a day. 0 ends it now. In seconds.
     PatchedSuppressionRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         channel:
           $ref: '#/components/schemas/ChannelEnum'
@@ -7263,10 +7522,6 @@ components:
           type: string
     PatchedTemplateRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -7288,12 +7543,13 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/TemplateContentRequest'
+        sample:
+          allOf:
+          - $ref: '#/components/schemas/SampleRequest'
+          description: Made-up values to preview the template with. No message uses
+            them.
     PatchedTenantRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         slug:
           type: string
@@ -7346,19 +7602,15 @@ components:
           allOf:
           - $ref: '#/components/schemas/RateLimitRequest'
           nullable: true
-          description: The most API requests in so many seconds. Only operators set
-            it.
+          description: The maximum number of API requests in a period. Only operators
+            set it.
         daily_caps:
           allOf:
           - $ref: '#/components/schemas/DailyCapsRequest'
-          description: The most messages a day on each channel. The last tenth is
+          description: Maximum messages a day on each channel. The last 10% is kept
             for urgent ones.
     PatchedWhatsAppTemplateRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -7381,7 +7633,8 @@ components:
           items:
             $ref: '#/components/schemas/WhatsAppRecordRequest'
           writeOnly: true
-          description: Approvals got elsewhere. They replace those recorded before.
+          description: Approvals obtained outside Tidings. They replace those recorded
+            before.
     PersonalChannel:
       enum:
       - email
@@ -7430,8 +7683,7 @@ components:
       - counts
     Preferences:
       type: object
-      description: A change names only what it changes. The context's `stored` is
-        what it applies to.
+      description: A change of preferences. What it leaves out stays as it is.
       properties:
         channels:
           type: object
@@ -7479,13 +7731,26 @@ components:
           items:
             $ref: '#/components/schemas/Forecast'
           description: At most the first 100.
+        skipped_count:
+          type: integer
+        skipped_recipients:
+          type: array
+          items:
+            $ref: '#/components/schemas/Skip'
+          description: At most the first 100.
+        unchecked_count:
+          type: integer
+          description: The people of a very large topic who are not in the other counts.
       required:
       - decisions
       - deliveries
       - delivery_count
       - reason
       - rules
+      - skipped_count
+      - skipped_recipients
       - status
+      - unchecked_count
     PriorityEnum:
       type: string
       enum:
@@ -7515,9 +7780,38 @@ components:
       - status
       - title
       - type
+    PushParts:
+      type: object
+      properties:
+        subject:
+          type: string
+        text:
+          type: string
+        html:
+          type: string
+        url:
+          type: string
+        data:
+          type: object
+          additionalProperties:
+            type: string
+    PushPartsRequest:
+      type: object
+      properties:
+        subject:
+          type: string
+        text:
+          type: string
+        html:
+          type: string
+        url:
+          type: string
+        data:
+          type: object
+          additionalProperties:
+            type: string
     QuietHours:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         start:
           type: string
@@ -7532,7 +7826,6 @@ components:
       - start
     QuietHoursRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         start:
           type: string
@@ -7547,7 +7840,6 @@ components:
       - start
     RateLimit:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         count:
           type: integer
@@ -7557,12 +7849,12 @@ components:
           type: integer
           maximum: 604800
           minimum: 1
+          description: In seconds.
       required:
       - count
       - seconds
     RateLimitRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         count:
           type: integer
@@ -7572,6 +7864,7 @@ components:
           type: integer
           maximum: 604800
           minimum: 1
+          description: In seconds.
       required:
       - count
       - seconds
@@ -7596,6 +7889,7 @@ components:
       - hard_bounce
       - complaint
       - stop
+      - marketing_stop
       - dead_token
       - gone
       - manual
@@ -7604,6 +7898,7 @@ components:
         * `hard_bounce` - Hard Bounce
         * `complaint` - Complaint
         * `stop` - Stop
+        * `marketing_stop` - Marketing Stop
         * `dead_token` - Dead Token
         * `gone` - Gone
         * `manual` - Manual
@@ -7627,8 +7922,6 @@ components:
       - status
     Recipient:
       type: object
-      description: What may be said of a person, stored or inline. Null is the same
-        as blank.
       properties:
         id:
           type: string
@@ -7680,6 +7973,10 @@ components:
           allOf:
           - $ref: '#/components/schemas/Recipient'
           nullable: true
+        earlier_addresses:
+          type: array
+          items:
+            type: string
         preferences:
           type: object
           additionalProperties: {}
@@ -7692,6 +7989,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Device'
+        whatsapp_user_ids:
+          type: array
+          items:
+            type: string
         topics:
           type: array
           items:
@@ -7714,26 +8015,39 @@ components:
           items:
             type: object
             additionalProperties: {}
+        skipped:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
         upload_rows:
           type: array
           items:
             type: object
             additionalProperties: {}
+        other_recipients:
+          type: array
+          items:
+            type: string
+          description: 'For an address that no recipient has now: the recipients who
+            had it or were sent to at it. Their data is not covered.'
       required:
       - address_preferences
       - deliveries
       - devices
+      - earlier_addresses
       - events
       - notifications
+      - other_recipients
       - preferences
       - recipient
+      - skipped
       - suppressions
       - topics
       - upload_rows
+      - whatsapp_user_ids
     RecipientRequest:
       type: object
-      description: What may be said of a person, stored or inline. Null is the same
-        as blank.
       properties:
         id:
           type: string
@@ -7785,7 +8099,6 @@ components:
       - token
     RefreshRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         refresh:
           type: string
@@ -7796,7 +8109,6 @@ components:
       - refresh
     RegistrationRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         email:
           type: string
@@ -7823,15 +8135,11 @@ components:
       - password
     RenderRequest:
       type: object
-      description: The sample, and what a draft changes of the stored template.
+      description: Sample data, and a draft's changes to the stored template.
       properties:
-        channel:
-          $ref: '#/components/schemas/ChannelEnum'
-        locale:
-          type: string
-          minLength: 1
-          maxLength: 35
-          pattern: ^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$
+        data:
+          type: object
+          additionalProperties: true
         type:
           type: string
           minLength: 1
@@ -7840,9 +8148,6 @@ components:
           type: string
           minLength: 1
           maxLength: 200
-        data:
-          type: object
-          additionalProperties: true
         events:
           type: array
           items:
@@ -7852,6 +8157,13 @@ components:
           maxItems: 1000
         recipient:
           $ref: '#/components/schemas/SampleRecipientRequest'
+        channel:
+          $ref: '#/components/schemas/ChannelEnum'
+        locale:
+          type: string
+          minLength: 1
+          maxLength: 35
+          pattern: ^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$
         required:
           type: boolean
         layout:
@@ -7882,16 +8194,20 @@ components:
           type: string
         url:
           type: string
+        data:
+          type: object
+          additionalProperties:
+            type: string
       required:
       - locale
       - text
     ReplayRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         current_template:
           type: boolean
-          description: Render from the template as it is now, not as it was.
+          description: Render with the template's current version, not the original
+            one.
     Replayed:
       type: object
       properties:
@@ -7904,50 +8220,56 @@ components:
       - replayed
     Retry:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         initial_delay:
           type: number
           format: double
           maximum: 604800
           minimum: 0.01
+          nullable: true
         multiplier:
           type: number
           format: double
           maximum: 100
           minimum: 1
+          nullable: true
         max_delay:
           type: number
           format: double
           maximum: 604800
           minimum: 0.01
+          nullable: true
         max_attempts:
           type: integer
           maximum: 1000
           minimum: 1
+          nullable: true
     RetryRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         initial_delay:
           type: number
           format: double
           maximum: 604800
           minimum: 0.01
+          nullable: true
         multiplier:
           type: number
           format: double
           maximum: 100
           minimum: 1
+          nullable: true
         max_delay:
           type: number
           format: double
           maximum: 604800
           minimum: 0.01
+          nullable: true
         max_attempts:
           type: integer
           maximum: 1000
           minimum: 1
+          nullable: true
     RoleEnum:
       enum:
       - owner
@@ -7960,7 +8282,6 @@ components:
         * `viewer` - Viewer
     RollbackRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         version:
           type: integer
@@ -7970,10 +8291,6 @@ components:
       - version
     Rule:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -8001,7 +8318,7 @@ components:
           maxLength: 100
         required:
           type: boolean
-          description: Passes preferences, unsubscribes and complaints.
+          description: Send despite preferences, unsubscribes and complaints.
         priority:
           allOf:
           - $ref: '#/components/schemas/PriorityEnum'
@@ -8011,6 +8328,7 @@ components:
           maximum: 316224000
           minimum: 1
           nullable: true
+          description: In seconds.
         active:
           type: boolean
         steps:
@@ -8032,10 +8350,6 @@ components:
       - updated_at
     RuleRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -8064,7 +8378,7 @@ components:
           maxLength: 100
         required:
           type: boolean
-          description: Passes preferences, unsubscribes and complaints.
+          description: Send despite preferences, unsubscribes and complaints.
         priority:
           allOf:
           - $ref: '#/components/schemas/PriorityEnum'
@@ -8074,6 +8388,7 @@ components:
           maximum: 316224000
           minimum: 1
           nullable: true
+          description: In seconds.
         active:
           type: boolean
         steps:
@@ -8083,9 +8398,53 @@ components:
       required:
       - key
       - steps
+    Sample:
+      type: object
+      properties:
+        data:
+          type: object
+          additionalProperties: true
+        type:
+          type: string
+          maxLength: 200
+        source:
+          type: string
+          maxLength: 200
+        events:
+          type: array
+          items:
+            type: object
+            additionalProperties: true
+          description: A digest's events' data.
+          maxItems: 1000
+        recipient:
+          $ref: '#/components/schemas/SampleRecipient'
+    SampleRecipient:
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 200
+        name:
+          type: string
+          maxLength: 200
+        email:
+          type: string
+          maxLength: 254
+        phone:
+          type: string
+          maxLength: 32
+        locale:
+          type: string
+          maxLength: 35
+          pattern: ^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$
+        timezone:
+          type: string
+        data:
+          type: object
+          additionalProperties: true
     SampleRecipientRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         id:
           type: string
@@ -8114,19 +8473,43 @@ components:
         data:
           type: object
           additionalProperties: true
+    SampleRequest:
+      type: object
+      properties:
+        data:
+          type: object
+          additionalProperties: true
+        type:
+          type: string
+          minLength: 1
+          maxLength: 200
+        source:
+          type: string
+          minLength: 1
+          maxLength: 200
+        events:
+          type: array
+          items:
+            type: object
+            additionalProperties: true
+          description: A digest's events' data.
+          maxItems: 1000
+        recipient:
+          $ref: '#/components/schemas/SampleRecipientRequest'
     ScopeEnum:
       enum:
       - send
+      - backend
       - read
       - manage
       type: string
       description: |-
         * `send` - Send
+        * `backend` - Backend
         * `read` - Read
         * `manage` - Manage
     SendRequest:
       type: object
-      description: What a rule's step and a direct send have in common.
       properties:
         channel:
           $ref: '#/components/schemas/ChannelEnum'
@@ -8187,7 +8570,10 @@ components:
           maximum: 316224000
           minimum: 1
           nullable: true
+          description: In seconds.
         sensitive:
+          type: boolean
+        required:
           type: boolean
         content:
           $ref: '#/components/schemas/ContentRequest'
@@ -8196,8 +8582,6 @@ components:
         category:
           type: string
           maxLength: 100
-        required:
-          type: boolean
         reply_to:
           type: string
           format: idn-email
@@ -8228,7 +8612,6 @@ components:
       - channel
     SharedChannelConfig:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -8257,7 +8640,7 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
-          description: The lowest is tried first.
+          description: The lowest rank is used first.
         active:
           type: boolean
         paused:
@@ -8272,7 +8655,10 @@ components:
           - $ref: '#/components/schemas/RateLimit'
           nullable: true
         retry:
-          $ref: '#/components/schemas/Retry'
+          allOf:
+          - $ref: '#/components/schemas/Retry'
+          description: A PATCH changes only the values that it names; null restores
+            one's default.
         status_events:
           type: array
           items:
@@ -8313,7 +8699,6 @@ components:
       - updated_at
     SharedChannelConfigRequest:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -8344,7 +8729,7 @@ components:
           maximum: 9223372036854775807
           minimum: -9223372036854775808
           format: int64
-          description: The lowest is tried first.
+          description: The lowest rank is used first.
         active:
           type: boolean
         max_in_flight:
@@ -8356,7 +8741,10 @@ components:
           - $ref: '#/components/schemas/RateLimitRequest'
           nullable: true
         retry:
-          $ref: '#/components/schemas/RetryRequest'
+          allOf:
+          - $ref: '#/components/schemas/RetryRequest'
+          description: A PATCH changes only the values that it names; null restores
+            one's default.
         status_events:
           type: array
           items:
@@ -8373,7 +8761,6 @@ components:
       - provider
     SharedTemplate:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -8392,6 +8779,11 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/TemplateContent'
+        sample:
+          allOf:
+          - $ref: '#/components/schemas/Sample'
+          description: Made-up values to preview the template with. No message uses
+            them.
         version:
           type: integer
           readOnly: true
@@ -8415,7 +8807,6 @@ components:
       - version
     SharedTemplateRequest:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -8437,6 +8828,11 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/TemplateContentRequest'
+        sample:
+          allOf:
+          - $ref: '#/components/schemas/SampleRequest'
+          description: Made-up values to preview the template with. No message uses
+            them.
         granted_to:
           type: array
           items:
@@ -8447,7 +8843,6 @@ components:
       - key
     SharedWhatsAppTemplate:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -8488,7 +8883,6 @@ components:
       - updated_at
     SharedWhatsAppTemplateRequest:
       type: object
-      description: Mix in to make the operator's version of a schema.
       properties:
         key:
           type: string
@@ -8511,7 +8905,8 @@ components:
           items:
             $ref: '#/components/schemas/WhatsAppRecordRequest'
           writeOnly: true
-          description: Approvals got elsewhere. They replace those recorded before.
+          description: Approvals obtained outside Tidings. They replace those recorded
+            before.
         granted_to:
           type: array
           items:
@@ -8520,12 +8915,92 @@ components:
       required:
       - content
       - key
+    Skip:
+      type: object
+      properties:
+        rule:
+          type: string
+          maxLength: 100
+        recipient:
+          type: string
+          nullable: true
+          maxLength: 200
+        email:
+          type: string
+          nullable: true
+          maxLength: 254
+        phone:
+          type: string
+          nullable: true
+          maxLength: 16
+        topic:
+          type: string
+          nullable: true
+          maxLength: 100
+        reason:
+          $ref: '#/components/schemas/SkipReason'
+        detail:
+          type: string
+      required:
+      - detail
+      - reason
+    SkipReason:
+      enum:
+      - condition_false
+      - condition_error
+      - excluded
+      - duplicate
+      - no_rule
+      - other_audience
+      - no_personal_step
+      - cancelled
+      - routing_failed
+      type: string
+      description: |-
+        * `condition_false` - The rule's condition does not hold for them.
+        * `condition_error` - The rule's condition could not be evaluated for them.
+        * `excluded` - The event's `exclude` names them.
+        * `duplicate` - Another entry of the audience has the same address.
+        * `no_rule` - No rule matched the event.
+        * `other_audience` - The rule has its own `to`, which replaces the event's.
+        * `no_personal_step` - The rule sends only to webhooks and chats.
+        * `cancelled` - The event was cancelled before routing reached them.
+        * `routing_failed` - Routing failed before it reached them.
+    SkippedRecipient:
+      type: object
+      properties:
+        event:
+          type: string
+          format: uuid
+        rule:
+          type: string
+          maxLength: 100
+        recipient:
+          type: string
+          nullable: true
+          maxLength: 200
+        email:
+          type: string
+          nullable: true
+          maxLength: 254
+        phone:
+          type: string
+          nullable: true
+          maxLength: 16
+        topic:
+          type: string
+          nullable: true
+          maxLength: 100
+        reason:
+          $ref: '#/components/schemas/SkipReason'
+        detail:
+          type: string
+      required:
+      - detail
+      - event
+      - reason
     Source:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -8568,10 +9043,6 @@ components:
         * `standard` - Standard Webhooks
     SourceRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -8590,15 +9061,14 @@ components:
           maximum: 2592000
           minimum: 0
           writeOnly: true
-          description: 'For how many more seconds the previous secret is accepted:
-            a day when the secret changes, unless you say. 0 ends it now.'
+          description: How much longer the previous secret is accepted. When the secret
+            changes, the default is a day. 0 ends it now. In seconds.
       required:
       - key
       - kind
       - secret
     StartUploadRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         skip_bad_rows:
           type: boolean
@@ -8650,7 +9120,6 @@ components:
         * `delivery.failed` - delivery.failed
     Step:
       type: object
-      description: What a rule's step and a direct send have in common.
       properties:
         channel:
           $ref: '#/components/schemas/ChannelEnum'
@@ -8679,6 +9148,7 @@ components:
           type: integer
           maximum: 316224000
           minimum: 0
+          description: In seconds.
         throttle:
           allOf:
           - $ref: '#/components/schemas/Throttle'
@@ -8698,6 +9168,14 @@ components:
           oneOf:
           - $ref: '#/components/schemas/UnlessEnum'
           - $ref: '#/components/schemas/NullEnum'
+        fallback_after:
+          type: integer
+          maximum: 316224000
+          minimum: 1
+          nullable: true
+          description: 'With unless: sent, stop an earlier step that has been unable
+            to send for this long, and send this one. By default half the ttl, and
+            at most 5 minutes. In seconds.'
         parameters:
           allOf:
           - $ref: '#/components/schemas/WhatsAppParameters'
@@ -8706,7 +9184,6 @@ components:
       - channel
     StepRequest:
       type: object
-      description: What a rule's step and a direct send have in common.
       properties:
         channel:
           $ref: '#/components/schemas/ChannelEnum'
@@ -8737,6 +9214,7 @@ components:
           type: integer
           maximum: 316224000
           minimum: 0
+          description: In seconds.
         throttle:
           allOf:
           - $ref: '#/components/schemas/ThrottleRequest'
@@ -8756,6 +9234,14 @@ components:
           oneOf:
           - $ref: '#/components/schemas/UnlessEnum'
           - $ref: '#/components/schemas/NullEnum'
+        fallback_after:
+          type: integer
+          maximum: 316224000
+          minimum: 1
+          nullable: true
+          description: 'With unless: sent, stop an earlier step that has been unable
+            to send for this long, and send this one. By default half the ttl, and
+            at most 5 minutes. In seconds.'
         parameters:
           allOf:
           - $ref: '#/components/schemas/WhatsAppParametersRequest'
@@ -8806,7 +9292,6 @@ components:
       - type
     SubscribersRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         recipients:
           type: array
@@ -8818,10 +9303,6 @@ components:
       - recipients
     Suppression:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         id:
           type: integer
@@ -8846,10 +9327,6 @@ components:
       - id
     SuppressionRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         channel:
           $ref: '#/components/schemas/ChannelEnum'
@@ -8866,10 +9343,6 @@ components:
       - channel
     Template:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -8888,6 +9361,11 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/TemplateContent'
+        sample:
+          allOf:
+          - $ref: '#/components/schemas/Sample'
+          description: Made-up values to preview the template with. No message uses
+            them.
         version:
           type: integer
           readOnly: true
@@ -8907,7 +9385,6 @@ components:
       - version
     TemplateContent:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         subject:
           type: string
@@ -8917,15 +9394,20 @@ components:
           type: string
         url:
           type: string
-        email: {}
-        sms: {}
-        push: {}
-        whatsapp: {}
-        chat: {}
-        in_app: {}
+        email:
+          $ref: '#/components/schemas/TemplateParts'
+        sms:
+          $ref: '#/components/schemas/TemplateParts'
+        push:
+          $ref: '#/components/schemas/PushParts'
+        whatsapp:
+          $ref: '#/components/schemas/TemplateParts'
+        chat:
+          $ref: '#/components/schemas/TemplateParts'
+        in_app:
+          $ref: '#/components/schemas/TemplateParts'
     TemplateContentRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         subject:
           type: string
@@ -8935,18 +9417,42 @@ components:
           type: string
         url:
           type: string
-        email: {}
-        sms: {}
-        push: {}
-        whatsapp: {}
-        chat: {}
-        in_app: {}
+        email:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        sms:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        push:
+          $ref: '#/components/schemas/PushPartsRequest'
+        whatsapp:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        chat:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        in_app:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+    TemplateParts:
+      type: object
+      properties:
+        subject:
+          type: string
+        text:
+          type: string
+        html:
+          type: string
+        url:
+          type: string
+    TemplatePartsRequest:
+      type: object
+      properties:
+        subject:
+          type: string
+        text:
+          type: string
+        html:
+          type: string
+        url:
+          type: string
     TemplateRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -8968,6 +9474,11 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/TemplateContentRequest'
+        sample:
+          allOf:
+          - $ref: '#/components/schemas/SampleRequest'
+          description: Made-up values to preview the template with. No message uses
+            them.
       required:
       - content
       - key
@@ -9001,10 +9512,6 @@ components:
       - version
     Tenant:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         slug:
           type: string
@@ -9059,12 +9566,12 @@ components:
           allOf:
           - $ref: '#/components/schemas/RateLimit'
           nullable: true
-          description: The most API requests in so many seconds. Only operators set
-            it.
+          description: The maximum number of API requests in a period. Only operators
+            set it.
         daily_caps:
           allOf:
           - $ref: '#/components/schemas/DailyCaps'
-          description: The most messages a day on each channel. The last tenth is
+          description: Maximum messages a day on each channel. The last 10% is kept
             for urgent ones.
       required:
       - created_at
@@ -9072,10 +9579,6 @@ components:
       - suspended
     TenantRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         slug:
           type: string
@@ -9128,18 +9631,17 @@ components:
           allOf:
           - $ref: '#/components/schemas/RateLimitRequest'
           nullable: true
-          description: The most API requests in so many seconds. Only operators set
-            it.
+          description: The maximum number of API requests in a period. Only operators
+            set it.
         daily_caps:
           allOf:
           - $ref: '#/components/schemas/DailyCapsRequest'
-          description: The most messages a day on each channel. The last tenth is
+          description: Maximum messages a day on each channel. The last 10% is kept
             for urgent ones.
       required:
       - slug
     Throttle:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         count:
           type: integer
@@ -9149,12 +9651,12 @@ components:
           type: integer
           maximum: 316224000
           minimum: 1
+          description: In seconds.
       required:
       - count
       - seconds
     ThrottleRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         count:
           type: integer
@@ -9164,6 +9666,7 @@ components:
           type: integer
           maximum: 316224000
           minimum: 1
+          description: In seconds.
       required:
       - count
       - seconds
@@ -9179,10 +9682,6 @@ components:
       - refresh
     Topic:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -9218,7 +9717,7 @@ components:
           type: number
           format: double
           nullable: true
-          description: Failed and bounced, among those and the sent and delivered.
+          description: (failed + bounced) / (failed + bounced + sent + delivered)
         half_sent_within_ms:
           type: integer
           nullable: true
@@ -9227,7 +9726,7 @@ components:
           type: integer
           nullable: true
           readOnly: true
-          description: 95% of them.
+          description: The 95th percentile.
       required:
       - failure_rate
       - half_sent_within_ms
@@ -9235,7 +9734,6 @@ components:
       - statuses
     TrialRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         to:
           type: string
@@ -9400,7 +9898,7 @@ components:
         tenant:
           type: string
           nullable: true
-          description: Whose config; null if shared.
+          description: Null for a shared config.
         language:
           type: string
           maxLength: 35
@@ -9414,6 +9912,10 @@ components:
         provider_id:
           type: string
           maxLength: 100
+        category:
+          type: string
+          description: The category that WhatsApp gave it.
+          maxLength: 50
         by_hand:
           type: boolean
         updated_at:
@@ -9436,7 +9938,7 @@ components:
           type: string
           nullable: true
           minLength: 1
-          description: Whose config; null if shared.
+          description: Null for a shared config.
         language:
           type: string
           minLength: 1
@@ -9451,6 +9953,10 @@ components:
         provider_id:
           type: string
           maxLength: 100
+        category:
+          type: string
+          description: The category that WhatsApp gave it.
+          maxLength: 50
         by_hand:
           type: boolean
       required:
@@ -9476,7 +9982,6 @@ components:
         * `unavailable` - unavailable
     WhatsAppButton:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         url:
           type: string
@@ -9498,7 +10003,6 @@ components:
       - type
     WhatsAppButtonRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         url:
           type: string
@@ -9536,7 +10040,6 @@ components:
         * `copy_code` - copy_code
     WhatsAppHeader:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         url:
           type: string
@@ -9554,7 +10057,6 @@ components:
       - type
     WhatsAppHeaderRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         url:
           type: string
@@ -9587,7 +10089,6 @@ components:
         * `video` - video
     WhatsAppParameters:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         body:
           type: object
@@ -9596,11 +10097,11 @@ components:
             maxLength: 4096
         header:
           type: string
-          description: The URL of its media, or its text's variable.
+          description: A media URL, or the text variable's value.
           maxLength: 4096
         filename:
           type: string
-          description: What a document header is called.
+          description: The file name of a document header.
           maxLength: 4096
         buttons:
           type: object
@@ -9610,7 +10111,6 @@ components:
           description: By the button's number, from 1.
     WhatsAppParametersRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         body:
           type: object
@@ -9621,12 +10121,12 @@ components:
         header:
           type: string
           minLength: 1
-          description: The URL of its media, or its text's variable.
+          description: A media URL, or the text variable's value.
           maxLength: 4096
         filename:
           type: string
           minLength: 1
-          description: What a document header is called.
+          description: The file name of a document header.
           maxLength: 4096
         buttons:
           type: object
@@ -9637,7 +10137,6 @@ components:
           description: By the button's number, from 1.
     WhatsAppRecord:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         config:
           type: string
@@ -9660,7 +10159,6 @@ components:
       - config
     WhatsAppRecordRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         config:
           type: string
@@ -9687,7 +10185,6 @@ components:
       - config
     WhatsAppSync:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         imported:
           type: array
@@ -9706,7 +10203,6 @@ components:
       - skipped
     WhatsAppSyncRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         config:
           type: string
@@ -9718,10 +10214,6 @@ components:
       - config
     WhatsAppTemplate:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -9758,10 +10250,6 @@ components:
       - updated_at
     WhatsAppTemplateRequest:
       type: object
-      description: |-
-        The schema of something that a tenant configures. `tenants.writes` saves it.
-
-        The context holds `tenant_id`, which is None for what an operator shares.
       properties:
         key:
           type: string
@@ -9784,13 +10272,13 @@ components:
           items:
             $ref: '#/components/schemas/WhatsAppRecordRequest'
           writeOnly: true
-          description: Approvals got elsewhere. They replace those recorded before.
+          description: Approvals obtained outside Tidings. They replace those recorded
+            before.
       required:
       - content
       - key
     WhatsAppWording:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         body:
           type: string
@@ -9814,7 +10302,6 @@ components:
       - body
     WhatsAppWordingRequest:
       type: object
-      description: Refuses fields that it does not know, so that a typo is never ignored.
       properties:
         body:
           type: string

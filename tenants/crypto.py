@@ -1,4 +1,4 @@
-"""Secrets at rest: encrypted under TIDINGS_ENCRYPTION_KEYS."""
+"""A model field that stores secrets encrypted with TIDINGS_ENCRYPTION_KEYS."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -11,9 +11,9 @@ from tenants import jsontext
 
 # A text column whose value is not a str. Only django-stubs' field takes type parameters.
 if TYPE_CHECKING:
-    AnyInText = models.TextField[Any, Any]
+    AnyValueTextField = models.TextField[Any, Any]
 else:
-    AnyInText = models.TextField
+    AnyValueTextField = models.TextField
 
 
 @cache
@@ -21,14 +21,14 @@ def cipher(*keys: str) -> MultiFernet:
     return MultiFernet([Fernet(key) for key in keys])
 
 
-class Sealed(dict[str, Any]):
-    """What no key opens. It reads as empty, so that one such row stops nobody else's work."""
+class UndecryptableValue(dict[str, Any]):
+    """A value that no key decrypts. It reads as empty, so that it fails no query of other rows."""
 
     def __init__(self, token: str) -> None:
         self.token = token
 
 
-class EncryptedField(AnyInText):
+class EncryptedField(AnyValueTextField):
     """Any JSON value, stored as a Fernet token."""
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
@@ -37,7 +37,7 @@ class EncryptedField(AnyInText):
         try:
             return jsontext.loads(cipher(*settings.TIDINGS_ENCRYPTION_KEYS).decrypt(value))
         except InvalidToken:
-            return Sealed(value)
+            return UndecryptableValue(value)
 
     def to_python(self, value: Any) -> Any:
         return value
@@ -45,6 +45,6 @@ class EncryptedField(AnyInText):
     def get_prep_value(self, value: Any) -> str | None:
         if value is None:
             return None
-        if isinstance(value, Sealed):
+        if isinstance(value, UndecryptableValue):
             return value.token
         return cipher(*settings.TIDINGS_ENCRYPTION_KEYS).encrypt(jsontext.encode(value)).decode()

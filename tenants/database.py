@@ -5,11 +5,14 @@ from typing import Any
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 
+# SQLite raises an error for a very long LIKE pattern. No searched value is longer than this.
+MAX_SEARCH_LENGTH = 1024
+
 
 def execute(sql: str, params: Any, *, prepare: bool = False) -> tuple[list[Any], int]:
-    """The rows that a statement gives, and how many it touched.
+    """Run a statement, and return its rows and its row count.
 
-    `prepare` keeps its plan, so use it only where the plan does not depend on a table's size.
+    `prepare` caches the plan, so use it only where the plan does not depend on a table's size.
     """
     database: Any = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "postgresql":
@@ -19,7 +22,7 @@ def execute(sql: str, params: Any, *, prepare: bool = False) -> tuple[list[Any],
     database.close_if_health_check_failed()
     database.ensure_connection()
     database.validate_no_broken_transaction()
-    # Django's own cursor quotes parameters and parses times in Python.
+    # Django's cursor is slower: it quotes parameters and parses times in Python.
     with database.wrap_database_errors:
         cursor = psycopg.Cursor(database.connection)
         cursor.execute(sql.encode(), params, prepare=prepare, binary=True)

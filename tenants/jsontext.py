@@ -1,4 +1,4 @@
-"""JSON that keeps the producer's key order and the spelling of its numbers."""
+"""JSON parsing and encoding that keep the order of keys and the exact text of numbers."""
 
 import re
 from typing import Any
@@ -8,8 +8,8 @@ import msgspec
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
-class Number(float):
-    """A number such as 19.90 or 1e400, which a plain float would respell."""
+class ExactNumber(float):
+    """A float that keeps its text, such as 19.90 or 1e400, which a plain float would change."""
 
     __slots__ = ("text",)
     text: str
@@ -18,24 +18,24 @@ class Number(float):
         return self.text
 
 
-def _read_number(text: str) -> float:
+def _parse_number(text: str) -> float:
     plain = float(text)
     if repr(plain) == text:
         return plain
-    number = Number(plain)
+    number = ExactNumber(plain)
     number.text = text
     return number
 
 
-def _write(value: Any) -> Any:
-    if isinstance(value, Number):
+def _encode_custom_type(value: Any) -> Any:
+    if isinstance(value, ExactNumber):
         return msgspec.Raw(value.text)
     # Subclasses of str (DRF's error details) and Django's lazy strings.
     return "".join(str(value))
 
 
-_decoder = msgspec.json.Decoder(float_hook=_read_number)
-_encoder = msgspec.json.Encoder(enc_hook=_write)
+_decoder = msgspec.json.Decoder(float_hook=_parse_number)
+_encoder = msgspec.json.Encoder(enc_hook=_encode_custom_type)
 
 loads = _decoder.decode
 encode = _encoder.encode
@@ -46,9 +46,9 @@ def dumps(value: Any) -> str:
 
 
 def has_more_values(text: str, limit: int) -> bool:
-    """Without parsing it: `[[],[],…` takes twenty times its size in memory."""
+    """Count the values without parsing: parsed, `[[],[],…` takes twenty times its size."""
 
-    def marks(part: str) -> int:
+    def count(part: str) -> int:
         return part.count(",") + part.count("[") + part.count("{")
 
-    return len(text) > limit and marks(text) > limit and marks(_STRING.sub("", text)) > limit
+    return len(text) > limit and count(text) > limit and count(_STRING.sub("", text)) > limit

@@ -1,19 +1,19 @@
-"""A tenant's own settings as plain values, cached under its version."""
+"""A tenant's settings as plain values, cached by the tenant's id and version."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from tenants import rotation
+from tenants import secret_rotation
 from tenants.models import Tenant
 
-# Every cache that is keyed by (tenant id, version) holds this many; old versions age out.
-CACHED_TENANTS = 4096
+# The size of every LRU cache whose key is (tenant id, version). Old versions are evicted.
+MAX_CACHED_TENANTS = 4096
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class TenantProfile:
     id: int
     slug: str
     name: str
@@ -31,8 +31,8 @@ class Profile:
     previous_ingest_secret_until: datetime | None
 
     def ingest_secrets(self) -> list[str]:
-        """Those that are accepted now."""
-        return rotation.accepted(
+        """The ingest secrets that are accepted now."""
+        return secret_rotation.accepted_secrets(
             self.ingest_secret, self.previous_ingest_secret, self.previous_ingest_secret_until
         )
 
@@ -45,6 +45,6 @@ class Profile:
         }
 
 
-@lru_cache(CACHED_TENANTS)
-def profile_of(tenant_id: int, version: int) -> Profile:
-    return Profile(*Tenant.objects.values_list(*Profile.__slots__).get(pk=tenant_id))
+@lru_cache(MAX_CACHED_TENANTS)
+def profile_of(tenant_id: int, version: int) -> TenantProfile:
+    return TenantProfile(*Tenant.objects.values_list(*TenantProfile.__slots__).get(pk=tenant_id))

@@ -1,4 +1,4 @@
-"""A tenant's API rate limit, counted in Redis; without Redis, each process counts for itself."""
+"""A tenant's API rate limit, counted in Redis. Without Redis, each process counts separately."""
 
 import logging
 import math
@@ -19,58 +19,59 @@ from tenants.access import TenantRef
 from tenants.profile import profile_of
 
 logger = logging.getLogger(__name__)
-# The most that a request loses by being the one to find Redis gone.
-TIMEOUT_SECONDS = 0.1
-PROBE_SECONDS = 1
+# The longest that a request waits when Redis is down.
+REDIS_TIMEOUT_SECONDS = 0.1
+PROBE_INTERVAL_SECONDS = 1
 
 
-def spend(tenant: TenantRef, recipient: str | None = None) -> None:
-    """Count a request, or refuse it. A recipient's browser cannot use up the producers' count."""
+def count_request(tenant: TenantRef, recipient: str | None = None) -> None:
+    """Count a request, or raise Throttled. Each recipient has a count apart from the tenant's."""
     limit = profile_of(tenant.id, tenant.version).rate_limit or settings.TIDINGS_RATE_LIMIT
     if not limit:
         return
     count, seconds = limit["count"], limit["seconds"]
     item = RateLimitItemPerSecond(count, seconds, "tidings")
-    if wait := _counter(settings.REDIS_URL).wait(item, f"{tenant.id}:{recipient or ''}"):
+    if wait := _limiter_for(settings.REDIS_URL).hit(item, f"{tenant.id}:{recipient or ''}"):
         raise Throttled(wait, f"The tenant's rate limit is {count:,} requests in {seconds:,} s.")
 
 
-class Counter:
+class RateLimiter:
     def __init__(self, url: str) -> None:
         self.local = FixedWindowRateLimiter(MemoryStorage())
-        self.shared = FixedWindowRateLimiter(_redis(url)) if url else self.local
-        self.away = threading.Lock()
+        self.shared = FixedWindowRateLimiter(_redis_storage(url)) if url else self.local
+        # Locked while Redis is down.
+        self.redis_down = threading.Lock()
 
-    def wait(self, item: RateLimitItem, key: str) -> int:
-        """0 if the request may pass; otherwise the seconds until one may."""
-        if not self.away.locked():
+    def hit(self, item: RateLimitItem, key: str) -> int:
+        """Count a request. Return 0 if it is allowed, or else the seconds to wait."""
+        if not self.redis_down.locked():
             try:
-                return _wait(self.shared, item, key)
+                return _hit(self.shared, item, key)
             except redis.RedisError as error:
-                if self.away.acquire(blocking=False):
+                if self.redis_down.acquire(blocking=False):
                     logger.warning("Without Redis, rate limits are counted by process: %s", error)
                     threading.Thread(target=self._probe, name="rate-limits", daemon=True).start()
-        return _wait(self.local, item, key)
+        return _hit(self.local, item, key)
 
     def _probe(self) -> None:
-        """On a thread of its own, so that no request waits to learn whether Redis is back."""
-        time.sleep(PROBE_SECONDS)
+        """Poll Redis until it is back. This runs in a thread, so that no request waits for it."""
+        time.sleep(PROBE_INTERVAL_SECONDS)
         while not self.shared.storage.check():
-            time.sleep(PROBE_SECONDS)
-        self.away.release()
+            time.sleep(PROBE_INTERVAL_SECONDS)
+        self.redis_down.release()
 
 
-def _redis(url: str) -> RedisStorage:
+def _redis_storage(url: str) -> RedisStorage:
     pool = redis.ConnectionPool.from_url(
         url,
-        socket_connect_timeout=TIMEOUT_SECONDS,
-        socket_timeout=TIMEOUT_SECONDS,
+        socket_connect_timeout=REDIS_TIMEOUT_SECONDS,
+        socket_timeout=REDIS_TIMEOUT_SECONDS,
         retry=Retry(NoBackoff(), 0),
     )
     return RedisStorage(url, connection_pool=pool)
 
 
-def _wait(limiter: FixedWindowRateLimiter, item: RateLimitItem, key: str) -> int:
+def _hit(limiter: FixedWindowRateLimiter, item: RateLimitItem, key: str) -> int:
     if limiter.hit(item, key):
         return 0
     # Redis rounds the time that is left to the nearest second.
@@ -78,4 +79,4 @@ def _wait(limiter: FixedWindowRateLimiter, item: RateLimitItem, key: str) -> int
     return min(max(math.ceil(left), 1), item.get_expiry())
 
 
-_counter = cache(Counter)
+_limiter_for = cache(RateLimiter)

@@ -1,3 +1,5 @@
+"""The API views of tenants, members and API keys."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -20,15 +22,15 @@ class TenantsView(ReadView):
     queryset = Tenant.objects.all()
     serializer_class = serializers.TenantSerializer
     lookup_field = "slug"
-    needs = {
+    required_rights = {
         **dict.fromkeys(("create", "suspend", "resume"), Right.OPERATE),
         **dict.fromkeys(("partial_update", "ingest_secret"), Right.OWN),
     }
 
-    def enter(self, slug: str | None) -> Right:
+    def resolve_tenant(self, slug: str | None) -> Right:
         if self.action != "list" or self.caller.is_operator:
-            return super().enter(slug)
-        return super().enter(self.caller.tenant.slug) if self.caller.tenant else Right.READ
+            return super().resolve_tenant(slug)
+        return super().resolve_tenant(self.caller.tenant.slug) if self.caller.tenant else Right.READ
 
     def get_serializer_context(self) -> dict[str, Any]:
         is_operator = getattr(self.caller, "is_operator", False)
@@ -41,13 +43,10 @@ class TenantsView(ReadView):
             return Tenant.objects.filter(pk=self.tenant_id)
         if self.caller.is_operator:
             return Tenant.objects.all()
-        return Tenant.objects.filter(
-            members__in=Member.objects.joined().filter(user=self.caller.user_id)
-        )
+        memberships = Member.objects.with_access().filter(user=self.caller.user_id)
+        return Tenant.objects.filter(members__in=memberships)
 
-    @extend_schema(
-        request=serializers.TenantSerializer, responses={201: serializers.NewTenantSerializer}
-    )
+    @extend_schema(responses={201: serializers.NewTenantSerializer})
     def create(self, request: Request) -> Response:
         serializer = serializers.NewTenantSerializer(data=request.data)
         return Response(writes.save(serializer, self.author).data, 201)
@@ -60,14 +59,14 @@ class TenantsView(ReadView):
     @action(["PATCH"], detail=True)
     def suspend(self, request: Request, slug: str) -> Response:
         """Refuse the tenant's calls, and hold its pending deliveries."""
-        self.read(Strict)
-        return self.switch("suspended", suspended=True)
+        self.validate_body(Strict)
+        return self.set_state("suspended", suspended=True)
 
     @extend_schema(request=None)
     @action(["PATCH"], detail=True)
     def resume(self, request: Request, slug: str) -> Response:
-        self.read(Strict)
-        return self.switch("resumed", suspended=False)
+        self.validate_body(Strict)
+        return self.set_state("resumed", suspended=False)
 
     @action(
         ["POST"],
@@ -76,24 +75,26 @@ class TenantsView(ReadView):
         serializer_class=serializers.IngestSecretSerializer,
     )
     def ingest_secret(self, request: Request, slug: str) -> Response:
-        """Replace the ingest secret, and show the new one this once."""
-        overlap = self.read(serializers.IngestSecretSerializer).get("overlap")
+        """Replace the ingest secret, and show the new one only once."""
+        overlap = self.validate_body(serializers.IngestSecretSerializer).get("overlap")
         tenant = self.get_object()
         writes.replace_ingest_secret(tenant, self.author, overlap)
         return Response(self.get_serializer(tenant).data)
 
 
 class MembersView(ConfigurationView):
+    """The users who belong to the tenant, each with a role."""
+
     queryset = Member.objects.select_related("user")
     serializer_class = serializers.MemberSerializer
     lookup_field = "id"
-    needs = {**OWNERS_ONLY, "invite": Right.OWN}
+    required_rights = {**OWNERS_ONLY, "invite": Right.OWN}
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)
     def invite(self, request: Request, slug: str, id: str) -> Response:
-        """Mail a fresh invitation, which ends the earlier one."""
-        self.read(Strict)
+        """Mail a new invitation. The earlier one stops working."""
+        self.validate_body(Strict)
         member = self.get_object()
         invitations.invite_again(member, self.author)
         return Response(self.get_serializer(member).data)
@@ -105,4 +106,4 @@ class ApiKeysView(ConfigurationView):
     queryset = ApiKey.objects.all()
     serializer_class = serializers.ApiKeySerializer
     lookup_field = "id"
-    needs = OWNERS_ONLY
+    required_rights = OWNERS_ONLY

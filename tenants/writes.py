@@ -1,4 +1,4 @@
-"""Every change of configuration passes here: it is validated, audited, and bumps the version."""
+"""The functions that change configuration. They validate, audit and bump the tenant's version."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,21 +9,22 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import models, transaction
 from rest_framework.exceptions import NotFound
 
+from tenants import secret_rotation
 from tenants.models import AuditEntry, Tenant
-from tenants.models.tenants import new_version
+from tenants.models.tenants import new_secret, new_version
 
 
 @dataclass(frozen=True, slots=True)
 class Author:
-    """Who makes a change, and in which tenant; None for what the operator shares."""
+    """Who makes a change, and in which tenant. `tenant_id` is None for shared configuration."""
 
     name: str
     tenant_id: int | None
 
 
 @contextmanager
-def changing(tenant_id: int | None) -> Iterator[None]:
-    """Bump the version first: its row lock puts a tenant's writes in single file."""
+def config_transaction(tenant_id: int | None) -> Iterator[None]:
+    """A transaction that first bumps the version. That row lock serializes a tenant's writes."""
     tenants = Tenant.objects.all() if tenant_id is None else Tenant.objects.filter(pk=tenant_id)
     with transaction.atomic():
         tenants.update(version=new_version())
@@ -31,11 +32,11 @@ def changing(tenant_id: int | None) -> Iterator[None]:
 
 
 def save(serializer: Any, author: Author) -> Any:
-    """Takes a Configuration serializer that has its data, and answers it saved."""
+    """Validate and save a ConfigurationSerializer that has its data, and return it."""
     existing = serializer.instance
-    # A new tenant is in nobody's cache.
+    # No cache holds a new tenant, so there is no version to bump.
     is_new_tenant = existing is None and serializer.Meta.model is Tenant
-    with transaction.atomic() if is_new_tenant else changing(author.tenant_id):
+    with transaction.atomic() if is_new_tenant else config_transaction(author.tenant_id):
         if existing is not None:
             reload(existing)
         serializer.is_valid(raise_exception=True)
@@ -46,24 +47,26 @@ def save(serializer: Any, author: Author) -> Any:
 
 def remove(serializer: Any, author: Author) -> None:
     instance: Any = serializer.instance
-    with changing(author.tenant_id):
+    with config_transaction(author.tenant_id):
         reload(instance)
         audit(author, "removed", instance)
         serializer.remove(instance)
 
 
-def switch(instance: models.Model, author: Author, action: str, **values: Any) -> None:
-    """Set fields that no serializer takes, such as `suspended` or `paused`."""
-    with changing(author.tenant_id):
+def set_fields(instance: models.Model, author: Author, action: str, **values: Any) -> None:
+    """Set fields that no serializer accepts, such as `suspended` or `paused`."""
+    with config_transaction(author.tenant_id):
         type(instance)._default_manager.filter(pk=instance.pk).update(**values)
         reload(instance)
         audit(author, action, instance, sorted(values))
 
 
 def replace_ingest_secret(tenant: Tenant, author: Author, overlap: int | None) -> None:
-    with changing(tenant.pk):
+    with config_transaction(tenant.pk):
         reload(tenant)
-        switch(tenant, author, "changed", **tenant.next_ingest_secret(overlap))
+        previous, until = secret_rotation.retire(tenant.ingest_secret, overlap)
+        retired = {"previous_ingest_secret": previous, "previous_ingest_secret_until": until}
+        set_fields(tenant, author, "changed", ingest_secret=new_secret(), **retired)
 
 
 def audit(

@@ -1,12 +1,15 @@
 """Chooses the mode of a test run, and provides installs that run on real processes."""
 
+import gc
 import os
 import tempfile
 from contextlib import ExitStack
 
 import django
 import pytest
+from celery.utils.sysinfo import cpu_budget
 
+from config.cli import GC_THRESHOLD
 from tests.harness import Install, Postgres, Redis
 from tests.harness.environment import LOOPBACK, outside_environment, production_secrets
 from tests.harness.servers import RabbitMQ, find_program
@@ -17,7 +20,8 @@ DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "postgres"}
 MARKERS = (
     "embedded: runs only without --production",
     "production: runs only with --production",
-    "needs(*programs): skipped unless these programs are installed",
+    "needs(*programs): left out of `make test`, and skipped unless these programs are installed",
+    "slow: left out of `make test`",
 )
 
 
@@ -36,9 +40,18 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, because many tests spend their time waiting."""
+    return cpu_budget(use_cgroup_quota=True).count + 1
+
+
 def pytest_configure(config):
     for marker in MARKERS:
         config.addinivalue_line("markers", marker)
+    # xdist's controller runs no tests. Each worker gets its own data folder and servers here.
+    if config.getoption("numprocesses") and not config.option.collectonly:
+        return
+    gc.set_threshold(GC_THRESHOLD)
     stack = ExitStack()
     config.add_cleanup(stack.close)
     environment = outside_environment() | {
@@ -73,6 +86,11 @@ def pytest_collection_modifyitems(config, items):
     production = config.option.production
     config.hook.pytest_deselected(items=[i for i in items if not belongs_to_run(i, production)])
     items[:] = [item for item in items if belongs_to_run(item, production)]
+
+
+def pytest_collection_finish():
+    # A collection that walked everything imported so far would pause a test for a long time.
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)

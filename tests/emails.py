@@ -4,7 +4,7 @@ FOOTER = re.compile(r"\n\n-- \nUnsubscribe or manage preferences: http\S+/prefer
 
 
 def above_footer(text):
-    """An optional email's own words. It must end with the footer."""
+    """Return an optional email's text without its footer, which it must end with."""
     words, found = FOOTER.subn("", text)
     assert found, text
     return words

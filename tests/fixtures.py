@@ -3,16 +3,24 @@
 import io
 import json
 import secrets
+import shutil
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from django.conf import settings as django_settings
 from django.core.management import call_command
+from django.db.models.signals import post_migrate
 from django.test import Client as DjangoClient
 
 from notifications import tasks
 from tests.fakes.http import Receiver
 from tests.fakes.smtp import MailServer
 from tests.harness import Client, Reply, TenantClient, wait_until
+from tests.harness.install import migrated_template
+
+# Django would fill its table of permissions again after every test. Tidings does not read it.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 def work():
@@ -79,7 +87,7 @@ class TenantApi(Api):
         return self.post("channel-configs", config).expect(201)
 
     def webhook(self, receiver, **fields):
-        """A webhook config, with quick retries unless told otherwise."""
+        """Create a webhook config, with quick retries by default."""
         fields.setdefault("retry", QUICK_RETRY)
         return self.config("webhook", "webhook", {"url": receiver.url}, **fields)
 
@@ -122,7 +130,7 @@ class TenantApi(Api):
         return self.get(f"deliveries/{found['id']}").expect(200)
 
     def settle(self):
-        """Work until every event is routed and every delivery has ended; answer the deliveries."""
+        """Work until every event is routed and every delivery has ended; return the deliveries."""
         work_until(
             lambda: (
                 not self.list("events?status=received")
@@ -137,6 +145,21 @@ class TenantApi(Api):
 
 
 QUICK_RETRY = {"initial_delay": 0.02, "max_delay": 0.1}
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(postgres):
+    """The test database is a copy of the installs' template, so that a run migrates only once."""
+    template, database = migrated_template(postgres), django_settings.DATABASES["default"]
+    if postgres:
+        database["TEST"]["TEMPLATE"] = template.database
+    else:
+        shutil.copy(template.data_dir / Path(database["NAME"]).name, database["TEST"]["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    return True
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Send the mailshot with django-post_office, and print when the timed part began.
+"""Send the sample email with django-post_office, and print when the timed part began.
 
 python -m benchmarks.baseline.mailer SMTP_PORT FIRST_NUMBER WARM_UP_COUNT COUNT
 """
@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.db import connection
 from environ import Env
 
-from benchmarks import mailshot
+from benchmarks import sample_email
 
 PROCESSES = 2
 OPTIONS = {"BATCH_SIZE": 20_000, "THREADS_PER_PROCESS": 1, "LOG_LEVEL": 1}
@@ -38,18 +38,18 @@ def send(numbers: range) -> float:
 
     template, _ = models.EmailTemplate.objects.get_or_create(
         name="statement",
-        subject=mailshot.TEMPLATE["subject"],
-        content=mailshot.TEMPLATE["text"],
-        html_content=mailshot.TEMPLATE["html"],
+        subject=sample_email.TEMPLATE["subject"],
+        content=sample_email.TEMPLATE["text"],
+        html_content=sample_email.TEMPLATE["html"],
     )
     emails = [
         {
-            "sender": mailshot.SENDER,
+            "sender": sample_email.SENDER,
             "recipients": [person["email"]],
             "template": template,
-            "context": {"recipient": person, "data": mailshot.DATA},
+            "context": {"recipient": person, "data": sample_email.DATA},
         }
-        for person in map(mailshot.person, numbers)
+        for person in map(sample_email.person, numbers)
     ]
     started = time.monotonic()
     mail.send_many(emails)

@@ -1,3 +1,5 @@
+"""The baseline's tables."""
+
 from uuid import uuid4
 
 from django.db import models

@@ -1,3 +1,5 @@
+"""The baseline's Django and Celery settings."""
+
 from environ import Env
 
 env = Env()
@@ -20,7 +22,7 @@ CELERY_BROKER_URL = env.str("REDIS_URL")
 CELERY_IMPORTS = ["benchmarks.baseline.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-# With the default of 4, a thread pool runs dry and waits for the consumer's next poll.
+# With the default of 4, a thread pool runs out of tasks and waits for the consumer's next poll.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 64
 # Without it Celery closes the database connection around every task.
 CELERY_DB_REUSE_MAX = 1_000_000

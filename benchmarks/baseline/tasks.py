@@ -1,3 +1,5 @@
+"""The baseline's Celery task, which sends one webhook."""
+
 import hmac
 import json
 import time
@@ -10,7 +12,7 @@ from urllib3.exceptions import HTTPError
 from benchmarks.baseline.celery import app
 from benchmarks.baseline.models import Delivery
 
-# The cheapest of the blocking HTTP clients, on kept connections.
+# The cheapest of the blocking HTTP clients, with keep-alive connections.
 http = urllib3.PoolManager(maxsize=256, retries=False, timeout=15)
 
 
@@ -44,4 +46,4 @@ def deliver(delivery_id: str) -> None:
         attempted_at=timezone.now(),
     )
     if not sent:
-        raise HTTPError(f"The receiver answered {reply.status}.")
+        raise HTTPError(f"The receiver returned {reply.status}.")

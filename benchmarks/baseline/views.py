@@ -1,3 +1,5 @@
+"""The baseline's API: single events and batches."""
+
 import hashlib
 from typing import Any
 
@@ -24,7 +26,7 @@ class BatchSerializer(serializers.Serializer[Any]):
     events = EventSerializer(many=True)
 
 
-def tenant_of(request: Request, slug: str) -> Tenant:
+def authenticate(request: Request, slug: str) -> Tenant:
     key = request.META.get("HTTP_AUTHORIZATION", "").removeprefix("Bearer ")
     try:
         return Tenant.objects.get(slug=slug, key_hash=hashlib.sha256(key.encode()).hexdigest())
@@ -46,14 +48,14 @@ def accept(tenant: Tenant, given: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 class EventView(APIView):
     def post(self, request: Request, slug: str) -> Response:
-        tenant, serializer = tenant_of(request, slug), EventSerializer(data=request.data)
+        tenant, serializer = authenticate(request, slug), EventSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
         return Response(accept(tenant, [serializer.validated_data])[0], 202)
 
 
 class BatchView(APIView):
     def post(self, request: Request, slug: str) -> Response:
-        tenant, serializer = tenant_of(request, slug), BatchSerializer(data=request.data)
+        tenant, serializer = authenticate(request, slug), BatchSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
         return Response({"events": accept(tenant, serializer.validated_data["events"])}, 202)
 

@@ -1,4 +1,4 @@
-"""One module a scenario: its docstring's first line is its title, and `run(bench)` yields rows."""
+"""One module per scenario. Its docstring is its title, and its `run(bench)` yields the results."""
 
 import pkgutil
 from importlib import import_module

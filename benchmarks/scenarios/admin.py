@@ -1,4 +1,4 @@
-"""The admin's pages at 1,000,000 deliveries in the viewed tenant, beside 100,000."""
+"""The admin's pages at 1,000,000 deliveries in the viewed tenant, compared with 100,000."""
 
 import html
 import re
@@ -7,28 +7,28 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from benchmarks.bench import Bench
-from benchmarks.filler import COLUMNS, ID
+from benchmarks.context import Context
 from benchmarks.report import Figure, Row, Target
+from benchmarks.seed_data import NEW_IDS, NEW_TIMES, copy_row
 from benchmarks.systems import Tidings
 from tests.harness import Client, wait_until
 
 REQUESTS = 2
-LOG_IN = """
+LOG_IN_SCRIPT = """
 from django.test import Client
 from tenants.models import User
 client = Client()
 client.force_login(User.objects.create_superuser("bench@example.com"))
 print(client.cookies.output(attrs=[], header="").strip())
 """
-# Both sizes cover 30 days, with enough failures that a day's fill a page. None is by chat.
-VARIED = {
+# Both sizes cover 30 days, with enough failures in one day to fill a page. None uses chat.
+DELIVERY_VALUES = {
     "status": "CASE WHEN n % 16 = 0 THEN 'failed' WHEN n % 16 = 1 THEN 'bounced' ELSE 'sent' END",
     "reason": "CASE WHEN n % 16 = 0 THEN 'bad_content' WHEN n % 16 = 1 THEN 'gone' ELSE '' END",
     "channel": "(ARRAY['email', 'sms', 'push'])[n % 3 + 1]",
     "recipient": "CASE WHEN n % 1000 = 0 THEN 'first' ELSE 'user' || n % 10000 END",
 }
-ROLL_UP = """
+ROLL_UP_SQL = """
     INSERT INTO notifications_rollup
         (tenant_id, hour, channel, status, reason, within_ms, count, folded)
     SELECT tenant_id, date_trunc('hour', created_at), channel, status, reason,
@@ -49,8 +49,8 @@ FILTERS = (
 )
 
 
-class Console:
-    """An install that is filled with copies of one email, and an operator's view of it."""
+class AdminClient:
+    """Fills an install with copies of one email, and requests its admin pages as an operator."""
 
     def __init__(self, tidings: Tidings, count: int) -> None:
         tenant = tidings.connect("email", "capture", {}, {"subject": "Hello", "text": "Hello"})
@@ -59,16 +59,16 @@ class Console:
         wait_until(lambda: tenant.list("notifications/search?q=hello&status=sent"))
         fill(tidings, count)
         self.client, self.slug = Client(tidings.install.url, None), tenant.slug
-        self.cookie = tidings.install.manage("shell", "-v0", "-c", LOG_IN, check=True).stdout
+        self.cookie = tidings.install.manage("shell", "-v0", "-c", LOG_IN_SCRIPT, check=True).stdout
 
     def get(self, url: str) -> str:
         reply = self.client.get(url, headers={"Cookie": self.cookie.strip()})
         if reply.status != 200:
-            raise RuntimeError(f"{url} answered {reply.status}.")
+            raise RuntimeError(f"{url} returned {reply.status}.")
         return str(reply.body.decode())
 
     def pages(self) -> dict[str, str]:
-        """By name: all that the dashboard links to, each list's first row, and FILTERS."""
+        """Return URLs by name: the dashboard's links, each list's first row, and FILTERS."""
         found = {url: f"{url}&tenant={self.slug}" for url in FILTERS}
         for url in _links(self.get("/admin/"), r"/admin/[^\"]*"):
             found[re.sub(r"(tenant|created)=[^&]*&?", "", url)] = url
@@ -79,13 +79,13 @@ class Console:
                     found[f"{url}ID/timeline/"] = timeline
         return found
 
-    def delay(self, url: str) -> float:
-        taken = []
+    def latency_ms(self, url: str) -> float:
+        times = []
         for _ in range(REQUESTS):
             started = time.perf_counter()
             self.get(url)
-            taken.append((time.perf_counter() - started) * 1000)
-        return min(taken)
+            times.append((time.perf_counter() - started) * 1000)
+        return min(times)
 
 
 def _links(page: str, pattern: str) -> list[str]:
@@ -94,38 +94,32 @@ def _links(page: str, pattern: str) -> list[str]:
 
 def fill(tidings: Tidings, count: int) -> None:
     [(end,)] = tidings.sql("SELECT now() - interval '1 hour'")
-    same = dict.fromkeys(("id", "event_id", "notification_id", "delivery_id"), "made_id")
-    same |= dict.fromkeys(("created_at", "started_at", "due_at", "ended_at"), "moment")
+    moment = f"timestamptz '{end}' - (1 - n / {count}.0) * interval '30 days'"
 
     def copy(model: str) -> None:
-        table, values = f"notifications_{model}", same | (VARIED if model == "delivery" else {})
-        columns = [name for (name,) in tidings.sql(COLUMNS, [table])]
-        tidings.sql(f"""
-            INSERT INTO {table} ({", ".join(f'"{name}"' for name in columns)})
-            SELECT {", ".join(values.get(name, f'original."{name}"') for name in columns)}
-            FROM (SELECT * FROM {table} LIMIT 1) original, generate_series(1, {count}) n,
-                LATERAL (SELECT timestamptz '{end}' - (1 - n / {count}.0) * interval '30 days')
-                    m (moment),
-                LATERAL (SELECT {ID} OFFSET 0) i (made_id)
-        """)
-        tidings.sql(f"VACUUM ANALYZE {table}")
+        values = NEW_IDS | NEW_TIMES | (DELIVERY_VALUES if model == "delivery" else {})
+        copy_row(tidings, model, range(1, count + 1), moment, values)
+        tidings.sql(f"VACUUM ANALYZE notifications_{model}")
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(copy, ("delivery", "event", "notification", "attempt")))
-    tidings.sql(ROLL_UP)
+    tidings.sql(ROLL_UP_SQL)
     tidings.sql("ANALYZE notifications_rollup")
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
-    few, many = bench.size(100_000), bench.size(1_000_000)
+    few, many = bench.scaled(100_000), bench.scaled(1_000_000)
     with Tidings(bench.postgres) as small, Tidings(bench.postgres) as large:
-        big, little = Console(large, many), Console(small, few)
+        big, little = AdminClient(large, many), AdminClient(small, few)
         at_many, at_few = big.pages(), little.pages()
         # The two dashboards need not rank the same failure reasons first.
         for name in sorted(at_many.keys() & at_few.keys()):
-            trials = partial(big.delay, at_many[name]), partial(little.delay, at_few[name])
-            more, less = bench.in_turns(*trials)
-            figure, against = Figure(f"{many:,}", more, "ms"), Figure(f"{few:,}", less, "ms")
+            measures = (
+                partial(big.latency_ms, at_many[name]),
+                partial(little.latency_ms, at_few[name]),
+            )
+            more, less = bench.interleave(*measures)
+            figure, against = (Figure(f"{many:,}", more, "ms"), Figure(f"{few:,}", less, "ms"))
             yield Row(name, figure, Target("at most", 2), against)

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.bench import Bench
-from benchmarks.compare import webhooks
-from benchmarks.machine import watching_memory
+from benchmarks.compare import webhook_traffic
+from benchmarks.context import Context
+from benchmarks.machine import sample_memory
 from benchmarks.report import Figure, Row, Target
 from benchmarks.systems import Tidings
 
-FLAT = 1.2
+MAX_MEMORY_RATIO = 1.2
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
-    small = bench.size(5_000)
+    small = bench.scaled(5_000)
     large = small * 10
     peaks: dict[int, list[float]] = {small: [], large: []}
 
@@ -23,14 +23,14 @@ def run(bench: Bench) -> Iterator[Row]:
         # New processes each time: memory that a large run took would stay for the next small one.
         with (
             Tidings(bench.postgres) as tidings,
-            webhooks(tidings) as traffic,
-            watching_memory(tidings.processes("worker")) as readings,
+            webhook_traffic(tidings) as traffic,
+            sample_memory(tidings.processes("worker")) as readings,
         ):
-            taken = traffic.seconds(count)
+            elapsed = traffic.send_and_time(count)
         peaks[count].append(max(readings))
-        return taken
+        return elapsed
 
-    short, long = bench.in_turns(partial(seconds, small), partial(seconds, large))
+    short, long = bench.interleave(partial(seconds, small), partial(seconds, large))
     yield Row(
         "Time for ten times the backlog",
         Figure(f"{large:,} webhooks", long, "s"),
@@ -40,7 +40,7 @@ def run(bench: Bench) -> Iterator[Row]:
     yield Row(
         "Worker memory at ten times the backlog",
         Figure(f"peak with {large:,}", peaks[large], "MB"),
-        Target("at most", FLAT),
+        Target("at most", MAX_MEMORY_RATIO),
         Figure(f"peak with {small:,}", peaks[small], "MB"),
-        note=f"Proportional set size. Flat is taken to mean within {FLAT - 1:.0%}.",
+        note=f"Proportional set size. Memory counts as flat within {MAX_MEMORY_RATIO - 1:.0%}.",
     )

@@ -1,11 +1,11 @@
-"""Webhooks, in batches of 500, beside the baseline."""
+"""Webhooks, in batches of 500, compared with the baseline."""
 
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench
-from benchmarks.compare import against_baseline
+from benchmarks.compare import compare_with_baseline
+from benchmarks.context import Context
 from benchmarks.report import Row
 
 
-def run(bench: Bench) -> Iterator[Row]:
-    yield against_baseline(bench, "Batches of 500", 12, counts=(20_000, 2_000), batch=500)
+def run(bench: Context) -> Iterator[Row]:
+    yield compare_with_baseline(bench, "Batches of 500", 12, counts=(20_000, 2_000), batch=500)

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench
-from benchmarks.compare import webhooks
+from benchmarks.compare import webhook_traffic
+from benchmarks.context import Context
 from benchmarks.machine import cpu_seconds
 from benchmarks.report import Figure, Row, Target
 from benchmarks.systems import Tidings
@@ -12,19 +12,16 @@ from benchmarks.systems import Tidings
 UNIT = "% of a core"
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
     seconds = max(2, 8 * bench.scale)
     own: list[float] = []
     servers: list[float] = []
-    with Tidings(bench.postgres) as tidings, webhooks(tidings):
+    with Tidings(bench.postgres) as tidings, webhook_traffic(tidings):
         time.sleep(1)
         for _ in range(bench.runs):
-            groups = (
-                tidings.processes("web", "worker", "beat"),
-                tidings.server_processes(),
-            )
+            groups = (tidings.processes("web", "worker", "beat"), tidings.server_processes())
             before = [cpu_seconds(group) for group in groups]
             time.sleep(seconds)
             for samples, group, earlier in zip((own, servers), groups, before, strict=True):

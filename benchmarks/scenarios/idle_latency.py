@@ -1,30 +1,30 @@
-"""One event on an idle system: the delay to the receiver, beside the baseline."""
+"""One event on an idle system: the delay to the receiver, compared with the baseline."""
 
 from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-from benchmarks.bench import Bench
-from benchmarks.compare import both_sides
+from benchmarks.compare import traffic_for_both_systems
+from benchmarks.context import Context
 from benchmarks.report import Figure, Row, Target
 from benchmarks.traffic import Traffic
 
-# Long enough for the last event's work to be over, and out of step with any one-second timer.
-GAP = 0.23
+# Long enough to finish the previous event, and not aligned with any one-second timer.
+GAP_SECONDS = 0.23
 
 
-def run(bench: Bench) -> Iterator[Row]:
-    count = bench.size(20)
+def run(bench: Context) -> Iterator[Row]:
+    count = bench.scaled(20)
 
     def median_delay(traffic: Traffic) -> float:
-        return median(traffic.delays(count, GAP))
+        return median(traffic.latencies_ms(count, GAP_SECONDS))
 
-    with both_sides(bench, batch=1) as sides:
-        ours, theirs = bench.in_turns(*(partial(median_delay, s) if s else None for s in sides))
+    with traffic_for_both_systems(bench, batch=1) as sides:
+        ours, theirs = bench.interleave(*(partial(median_delay, s) if s else None for s in sides))
     yield Row(
         "Median delay when idle",
         Figure("Tidings", ours, "ms"),
         Target("at most", 2),
         Figure("baseline", theirs, "ms"),
-        note=f"{count} events a run, {GAP} s apart.",
+        note=f"{count} events a run, {GAP_SECONDS} s apart.",
     )

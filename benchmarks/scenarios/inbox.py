@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-from benchmarks.bench import Bench
-from benchmarks.filler import ID
+from benchmarks.context import Context
 from benchmarks.report import Figure, Row, Target
+from benchmarks.seed_data import NEW_ID_SQL
 from benchmarks.systems import Tidings
 from tests.harness import TenantClient, wait_until
 
@@ -22,7 +22,7 @@ READS = {
     "A page from the middle": "?cursor={middle}",
 }
 # The oldest half is unread and the oldest hundred are rare, so that a scan would find them last.
-COPIES = {
+COPY_CHANGES_SQL = {
     "event": "'id', made",
     "delivery": "'id', made, 'event_id', made, 'notification_id', made",
     "notification": """'id', made, 'event_id', made, 'inbox_delivery_id', made, 'arrival', n,
@@ -32,17 +32,17 @@ COPIES = {
 
 
 def fill(tidings: Tidings, count: int) -> TenantClient:
-    """One inbox, of copies of a message that was really delivered to it."""
+    """Fill one inbox with copies of a message that was really delivered to it."""
     tenant = tidings.new_tenant()
     content = {"subject": "Order 1042 has shipped", "text": "It should reach you on Tuesday."}
     tenant.post("send", {"channel": "in_app", "to": [{"id": "ada"}], "content": content})
     wait_until(lambda: tenant.list("deliveries?status=delivered"))
-    for model, changes in COPIES.items():
+    for model, changes in COPY_CHANGES_SQL.items():
         table = f"notifications_{model}"
         statement = f"""INSERT INTO {table} SELECT copied.*
             FROM {table} original, generate_series(2, %(count)s::int) n,
             LATERAL (SELECT now() - (%(count)s - n) * interval '0.1 s') m (moment),
-            LATERAL (SELECT {ID} OFFSET 0) i (made),
+            LATERAL (SELECT {NEW_ID_SQL} OFFSET 0) i (made),
             jsonb_populate_record(original, jsonb_build_object({changes})) copied"""
         tidings.sql(statement, {"count": count})
     tidings.sql("UPDATE notifications_feed SET head = %s", [count])
@@ -52,30 +52,30 @@ def fill(tidings: Tidings, count: int) -> TenantClient:
     return tenant
 
 
-def milliseconds(tenant: TenantClient, method: str, paths: list[str], body: object = None) -> float:
-    taken = []
+def latency_ms(tenant: TenantClient, method: str, paths: list[str], body: object = None) -> float:
+    times = []
     for path in paths * (REQUESTS // len(paths)):
-        began = time.perf_counter()
+        started = time.perf_counter()
         tenant.request(method, INBOX + path, body).expect(200)
-        taken.append((time.perf_counter() - began) * 1000)
-    return median(taken)
+        times.append((time.perf_counter() - started) * 1000)
+    return median(times)
 
 
-def trials(tenant: TenantClient, count: int) -> Iterator[partial[float]]:
+def measures(tenant: TenantClient, count: int) -> Iterator[partial[float]]:
     for query in READS.values():
-        yield partial(milliseconds, tenant, "GET", [query.format(middle=count // 2)])
+        yield partial(latency_ms, tenant, "GET", [query.format(middle=count // 2)])
     ids = [item["id"] for item in tenant.get(f"{INBOX}?limit=1").expect(200)["results"]]
-    yield partial(milliseconds, tenant, "POST", ["/unread", "/read"], {"ids": ids})
+    yield partial(latency_ms, tenant, "POST", ["/unread", "/read"], {"ids": ids})
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
-    many, few = bench.size(1_000_000), bench.size(100_000)
+    many, few = bench.scaled(1_000_000), bench.scaled(100_000)
     with Tidings(bench.postgres) as large, Tidings(bench.postgres) as small:
-        sides = trials(fill(large, many), many), trials(fill(small, few), few)
+        sides = measures(fill(large, many), many), measures(fill(small, few), few)
         for name, *pair in zip([*READS, "Marking one"], *sides, strict=True):
-            in_large, in_small = bench.in_turns(*pair)
+            in_large, in_small = bench.interleave(*pair)
             yield Row(
                 name,
                 Figure(f"{many:,} in the inbox", in_large, "ms"),

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.bench import Bench
-from benchmarks.compare import NORMAL, webhooks
-from benchmarks.machine import MB, watching_memory
+from benchmarks.compare import DEFAULT_WEBHOOK_COUNT, webhook_traffic
+from benchmarks.context import Context
+from benchmarks.machine import MB, sample_memory
 from benchmarks.report import Figure, Row, Target
 from benchmarks.systems import Tidings
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
-    batched, single = bench.size(NORMAL), bench.size(1_000)
+    batched, single = bench.scaled(DEFAULT_WEBHOOK_COUNT), bench.scaled(1_000)
     peaks, resident = [], []
-    with Tidings(bench.postgres) as tidings, webhooks(tidings) as traffic:
+    with Tidings(bench.postgres) as tidings, webhook_traffic(tidings) as traffic:
         processes = tidings.processes("web", "worker", "beat")
         for _ in range(bench.runs):
-            with watching_memory(processes) as readings:
-                traffic.seconds(batched)
-                replace(traffic, batch=1).seconds(single)
+            with sample_memory(processes) as readings:
+                traffic.send_and_time(batched)
+                replace(traffic, batch=1).send_and_time(single)
             peaks.append(max(readings))
             resident.append(sum(process.memory_info().rss for process in processes) / MB)
     yield Row(

@@ -8,28 +8,28 @@ from unittest import mock
 
 import django
 
-from benchmarks.bench import Bench
-from benchmarks.compare import RATE
+from benchmarks.compare import RATE_UNIT
+from benchmarks.context import Context
 from benchmarks.machine import cpu_seconds
+from benchmarks.network import load
+from benchmarks.network.arrivals import MAX_STALL_SECONDS, DeliveryError
 from benchmarks.report import Figure, Row, Target
 from benchmarks.systems import Tidings
-from benchmarks.traffic import BATCH, WARM_UP, encode, event, port_of
-from benchmarks.wire import load
-from benchmarks.wire.ledger import STALL_SECONDS, DeliveryError
+from benchmarks.traffic import BATCH_SIZE, WARM_UP_COUNT, encode, make_event, port_of
 from tests.harness import TenantClient
 
-LATENCY = 0.1
-# A run is this many times max_in_flight, so two seconds at the ceiling.
+LATENCY_SECONDS = 0.1
+# A run is this many times max_in_flight, which takes two seconds at the highest possible rate.
 ROUNDS, MIN_ROUNDS = 20, 5
 TEMPLATE = {"subject": "Order {{ data.number }}", "text": "Order {{ data.number }} has shipped."}
 ADDRESS_FIELD = {"email": "email", "sms": "phone", "whatsapp": "phone"}
-OUTCOMES = """
+OUTCOMES_SQL = """
     SELECT status, attempt_count, reason, detail, count(*) FROM notifications_delivery
     WHERE tenant_id = (SELECT id FROM tenants_tenant WHERE slug = %s) GROUP BY 1, 2, 3, 4
 """
 
 
-class Trial:
+class ProviderRun:
     """A tenant whose every event goes to one address at one vendor's fake."""
 
     def __init__(self, tidings: Tidings, vendor: Any) -> None:
@@ -49,10 +49,10 @@ class Trial:
 
     def send(self, count: int) -> tuple[float, float]:
         """Return the rate, and the worker's milliseconds of CPU for each send."""
-        events = [event(self.sent + n, to=["ada"]) for n in range(count)]
+        events = [make_event(self.sent + n, to=["ada"]) for n in range(count)]
         requests = [
-            encode(self.tenant, "events/batch", {"events": events[start : start + BATCH]})
-            for start in range(0, count, BATCH)
+            encode(self.tenant, "events/batch", {"events": events[start : start + BATCH_SIZE]})
+            for start in range(0, count, BATCH_SIZE)
         ]
         self.sent += count
         worker = self.tidings.processes("worker")
@@ -66,7 +66,7 @@ class Trial:
         accepted, deadline = -1, 0.0
         while self.vendor.accepted < self.sent and not self.vendor.problems:
             if self.vendor.accepted > accepted:
-                accepted, deadline = self.vendor.accepted, time.monotonic() + STALL_SECONDS
+                accepted, deadline = self.vendor.accepted, time.monotonic() + MAX_STALL_SECONDS
             elif time.monotonic() > deadline:
                 raise self._failure()
             time.sleep(0.05)
@@ -74,14 +74,14 @@ class Trial:
         return self.vendor.server.wait_for(1)[-1].arrived_at - time.time() + time.monotonic()
 
     def _check(self) -> None:
-        """Each delivery was sent at its first attempt, and the fake saw no more than those."""
-        self.tidings.settle()
+        """Check that each delivery was sent at its first attempt, and the fake got no others."""
+        self.tidings.wait_until_recorded()
         once = sum(row[4] for row in self._outcomes() if row[:2] == ("sent", 1))
         if self.vendor.problems or {once, self.vendor.sends, self.vendor.accepted} != {self.sent}:
             raise self._failure()
 
     def _outcomes(self) -> list[Any]:
-        return self.tidings.sql(OUTCOMES, [self.tenant.slug])
+        return self.tidings.sql(OUTCOMES_SQL, [self.tenant.slug])
 
     def _failure(self) -> DeliveryError:
         vendor = self.vendor
@@ -91,14 +91,16 @@ class Trial:
         )
 
 
-def measure(bench: Bench, trial: Trial) -> Row:
-    count = trial.max_in_flight * max(MIN_ROUNDS, bench.size(ROUNDS))
-    trial.send(min(WARM_UP, trial.max_in_flight * 2))
-    rates, cpu = zip(*(trial.send(count) for _ in range(bench.runs)), strict=True)
+def measure(bench: Context, provider_run: ProviderRun) -> Row:
+    count = provider_run.max_in_flight * max(MIN_ROUNDS, bench.scaled(ROUNDS))
+    provider_run.send(min(WARM_UP_COUNT, provider_run.max_in_flight * 2))
+    rates, cpu = zip(*(provider_run.send(count) for _ in range(bench.runs)), strict=True)
     return Row(
-        f"{trial.vendor.channel} by {trial.vendor.provider}",
-        Figure(f"{count:,} sends, max_in_flight {trial.max_in_flight}", list(rates), RATE),
-        Target("at least", trial.max_in_flight / LATENCY / 2),
+        f"{provider_run.vendor.channel} by {provider_run.vendor.provider}",
+        Figure(
+            f"{count:,} sends, max_in_flight {provider_run.max_in_flight}", list(rates), RATE_UNIT
+        ),
+        Target("at least", provider_run.max_in_flight / LATENCY_SECONDS / 2),
         details=(
             Figure("worker CPU, routing included", list(cpu), "ms a send"),
             Figure(
@@ -108,8 +110,8 @@ def measure(bench: Bench, trial: Trial) -> Row:
     )
 
 
-def fakes(tidings: Tidings) -> dict[tuple[str, str], Any]:
-    """The fake of every provider that leaves the install, by channel and name."""
+def load_vendor_fakes(tidings: Tidings) -> dict[tuple[str, str], Any]:
+    """Return the fake of every provider that calls a vendor, by channel and name."""
     # The fakes and the registry import models, so they need the install's settings.
     env = tidings.install.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
     with mock.patch.dict(os.environ, env, clear=True):
@@ -121,14 +123,14 @@ def fakes(tidings: Tidings) -> dict[tuple[str, str], Any]:
     return {key: vendors()[key] for key in outbound}
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
     with Tidings(bench.postgres) as tidings:
-        known = fakes(tidings)
+        known = load_vendor_fakes(tidings)
         if unknown := set(bench.providers) - {name for _, name in known}:
             raise ValueError(f"No provider is named {', '.join(unknown)}.")
         for (_, name), fake in known.items():
             if not bench.providers or name in bench.providers:
-                with fake(LATENCY) as vendor:
-                    yield measure(bench, Trial(tidings, vendor))
+                with fake(LATENCY_SECONDS) as vendor:
+                    yield measure(bench, ProviderRun(tidings, vendor))

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
-from benchmarks.bench import Bench
-from benchmarks.compare import webhooks
+from benchmarks.compare import webhook_traffic
+from benchmarks.context import Context
 from benchmarks.machine import cpu_seconds
+from benchmarks.network.receivers import MailReceiver
 from benchmarks.report import Figure, Row
-from benchmarks.scenarios.email import mailing
+from benchmarks.scenarios.email import email_sender
 from benchmarks.systems import Tidings
-from benchmarks.wire.receivers import MailReceiver
 
-ON_DISK = """SELECT pg_database_size(current_database()),
+DISK_USAGE_SQL = """SELECT pg_database_size(current_database()),
     pg_wal_lsn_diff(pg_current_wal_lsn(), '0/0')"""
 
 
-def used(tidings: Tidings) -> dict[tuple[str, str], float]:
-    [(stored, logged)] = tidings.sql(ON_DISK)
+def resource_usage(tidings: Tidings) -> dict[tuple[str, str], float]:
+    [(stored, logged)] = tidings.sql(DISK_USAGE_SQL)
     return {
         ("web", "µs"): cpu_seconds(tidings.processes("web")) * 1e6,
         ("worker", "µs"): cpu_seconds(tidings.processes("worker")) * 1e6,
@@ -27,23 +27,23 @@ def used(tidings: Tidings) -> dict[tuple[str, str], float]:
     }
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
     for name, batch, count in ("Webhook", 1, 4_000), ("Webhook", 500, 20_000), ("Email", 0, 10_000):
-        count = bench.size(count)
+        count = bench.scaled(count)
         costs: dict[tuple[str, str], list[float]] = defaultdict(list)
         with ExitStack() as stack:
             tidings = stack.enter_context(Tidings(bench.postgres))
             send: Callable[[int], float]
             if batch:
-                send = stack.enter_context(webhooks(tidings, batch)).rate
+                send = stack.enter_context(webhook_traffic(tidings, batch)).rate
             else:
-                send = mailing(tidings, stack.enter_context(MailReceiver()))
+                send = email_sender(tidings, stack.enter_context(MailReceiver()))
             for _ in range(bench.runs):
-                before = used(tidings)
+                before = resource_usage(tidings)
                 send(count)
-                for kind, amount in used(tidings).items():
+                for kind, amount in resource_usage(tidings).items():
                     costs[kind].append((amount - before[kind]) / count)
         cpu = [each for (_, unit), each in costs.items() if unit == "µs"]
         yield Row(

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench
-from benchmarks.compare import against_normal, webhooks
+from benchmarks.compare import compare_with_normal, webhook_traffic
+from benchmarks.context import Context
 from benchmarks.report import Row
 from benchmarks.systems import Tidings
 
-BATCH = 10
-NOTE = f"Requests of {BATCH} events on both sides; normal is an install with one tenant."
+BATCH_SIZE = 10
+NOTE = f"Requests of {BATCH_SIZE} events on both sides; normal is an install with one tenant."
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
-    count = bench.size(1_000)
-    with Tidings(bench.postgres) as alone, webhooks(alone, BATCH) as one:
-        for apart, hosts in (False, "one host"), (True, "a host each"):
+    count = bench.scaled(1_000)
+    with Tidings(bench.postgres) as alone, webhook_traffic(alone, BATCH_SIZE) as one:
+        for own_hosts, hosts in (False, "one host"), (True, "a host each"):
             with (
                 Tidings(bench.postgres) as crowded,
-                webhooks(crowded, BATCH, tenants=count, apart=apart) as many,
+                webhook_traffic(crowded, BATCH_SIZE, tenants=count, own_hosts=own_hosts) as many,
             ):
                 name = f"{count:,} tenants sending to {hosts}"
-                yield against_normal(bench, name, many.rate, one.rate, NOTE)
+                yield compare_with_normal(bench, name, many.rate, one.rate, NOTE)

@@ -1,4 +1,15 @@
 from channels_app.models.configs import ChannelConfig
-from channels_app.models.whatsapp import WhatsAppApproval, WhatsAppPoll, WhatsAppTemplate
+from channels_app.models.whatsapp import (
+    WhatsAppApproval,
+    WhatsAppContact,
+    WhatsAppPoll,
+    WhatsAppTemplate,
+)
 
-__all__ = ["ChannelConfig", "WhatsAppApproval", "WhatsAppPoll", "WhatsAppTemplate"]
+__all__ = [
+    "ChannelConfig",
+    "WhatsAppApproval",
+    "WhatsAppContact",
+    "WhatsAppPoll",
+    "WhatsAppTemplate",
+]

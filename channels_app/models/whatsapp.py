@@ -1,7 +1,9 @@
+"""The models of WhatsApp templates, their approvals and polls, and the people who reply."""
+
 from django.db import models
 
 from channels_app.models.configs import ChannelConfig
-from channels_app.whatsapp.manager import Status
+from channels_app.whatsapp.manager import ApprovalStatus
 from tenants.models.shared import Shareable
 
 
@@ -14,7 +16,7 @@ class Category(models.TextChoices):
 class WhatsAppTemplate(Shareable):
     category = models.CharField(max_length=20, choices=Category, default=Category.UTILITY)
     default_locale = models.CharField(max_length=35, default="en")
-    # A wording for each language.
+    # The content for each language.
     content = models.JSONField(default=dict)
 
     class Meta(Shareable.Meta):
@@ -22,19 +24,23 @@ class WhatsAppTemplate(Shareable):
 
 
 class WhatsAppApproval(models.Model):
-    """Where one language of a template stands at one config's provider."""
+    """The approval status of one language of a template, at one config's provider."""
 
     template = models.ForeignKey(WhatsAppTemplate, models.CASCADE, related_name="approvals")
     config = models.ForeignKey(ChannelConfig, models.CASCADE, related_name="+")
     language = models.CharField(max_length=35)
-    # The provider and account that the config named when this was made.
+    # The provider and account that the config had when this row was created.
     account = models.CharField(max_length=200)
-    status = models.CharField(max_length=20, choices=[(s.value, s.value) for s in Status])
+    status = models.CharField(max_length=20, choices=[(s.value, s.value) for s in ApprovalStatus])
     reason = models.TextField(blank=True)
-    # The template as the provider knows it.
+    # The template as the provider stores it.
     name = models.CharField(max_length=512, blank=True)
     provider_id = models.CharField(max_length=100, blank=True)
     wording = models.JSONField(default=dict)
+    category = models.CharField(
+        max_length=50, blank=True, db_default="", help_text="The category that WhatsApp gave it."
+    )
+    # Someone recorded this approval manually, and it was not read from the provider.
     by_hand = models.BooleanField(default=False)
     updated_at = models.DateTimeField(auto_now=True)
 
@@ -50,14 +56,15 @@ class WhatsAppApproval(models.Model):
 
 
 class WhatsAppPoll(models.Model):
-    """When a config's provider is next asked about its templates, and who is asking now."""
+    """When to poll a config's provider for its templates next, and the lease of a running poll."""
 
     config = models.OneToOneField(
         ChannelConfig, models.CASCADE, primary_key=True, related_name="whatsapp_poll"
     )
-    # Stands for the configuration under which its approvals were last brought into line.
+    # Identifies the version of the configuration that the approvals were last reconciled with.
     seen = models.CharField(max_length=100, blank=True)
     due_at = models.DateTimeField(null=True)
+    # When all of the provider's templates were last fetched.
     listed_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
 
@@ -66,3 +73,21 @@ class WhatsAppPoll(models.Model):
 
     def __str__(self) -> str:
         return f"Poll of config {self.config_id}"
+
+
+class WhatsAppContact(models.Model):
+    """The phone number behind a user id, which is all that some replies have."""
+
+    config = models.ForeignKey(ChannelConfig, models.CASCADE, related_name="+", db_index=False)
+    user_id = models.TextField()
+    phone = models.TextField(blank=True)
+    # The person's latest keywords, until their number is known and these are applied to it.
+    keyword = models.CharField(max_length=20, blank=True)
+    marketing_keyword = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        verbose_name = "WhatsApp contact"
+        constraints = [models.UniqueConstraint(fields=["config", "user_id"], name="contact_once")]
+
+    def __str__(self) -> str:
+        return self.user_id

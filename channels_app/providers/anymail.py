@@ -1,15 +1,18 @@
-"""The adapter for email vendors that django-anymail knows.
+"""The base classes for email vendors that django-anymail supports.
 
-Anymail writes each vendor's request and reads its answers and events. It does not dial: its
-own sessions know nothing of the outbound guard.
+Anymail builds each vendor's request, and parses its responses and events. Anymail does not send
+the request, because its own HTTP sessions would bypass the outbound guard.
 """
 
 import asyncio
+import re
 import secrets
 from base64 import b64encode
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from email.utils import parseaddr, quote
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from django.core.mail import EmailMultiAlternatives
@@ -20,98 +23,106 @@ from django.utils.module_loading import import_string
 from rest_framework import serializers
 
 from channels_app import mime
-from channels_app.callbacks import Heard, Unreadable, Unverified
-from channels_app.errors import BadContent
-from channels_app.messages import Channel, Message, Receipt
-from channels_app.providers.base import Provider
+from channels_app.callbacks import MalformedCallback, ParsedCallback, UnverifiedCallback
+from channels_app.errors import BadContent, BadRecipient, OutcomeUnknown, Temporary
+from channels_app.http import HttpProvider, Reply, Request, status_error
+from channels_app.messages import Channel, Exchange, Message, Receipt
+from channels_app.providers.base import Provider, check_email_size
 from channels_app.providers.smtp import validate_mailbox
 from tenants.api.serializers import SecretField, Strict
 
 CALLBACK_USER = "tidings"
-# Our key in the metadata that vendors hand back with each event.
+# Our key in the metadata that vendors return with each event.
 DELIVERY_ID = "delivery_id"
 
-# By Anymail's event type. Opens, clicks and the like are no receipts.
-_STATUSES: dict[str, Any] = {
-    "delivered": "delivered",
-    "deferred": "deferred",
-    "bounced": "bounced",
-    "complained": "complained",
+SECRET_STEP = (
+    "In the URL below, replace CALLBACK_SECRET with this config's callback secret. If you no longer"
+    " have it, tick Remove it under Callback secret and save, to get a new one."
+)
+
+# By Anymail's event type. Opens, clicks and the like are not receipts.
+_RECEIPT_STATUSES: dict[str, Any] = {
+    **{status: status for status in ("delivered", "deferred", "bounced", "complained", "failed")},
     "rejected": "failed",
-    "failed": "failed",
 }
+# What Anymail's parsers raise, besides its own errors, for a body of the wrong shape.
+_BODY_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_MEDIA_TYPE = re.compile(r"(?!multipart/)[\w.+-]+/[\w.+-]+", re.ASCII)
+_validate_callback_secret = RegexValidator(
+    r"\A[A-Za-z0-9_-]{16,128}\Z", "Enter 16 to 128 letters, digits, - or _."
+)
 
 
-def key_field(**options: Any) -> SecretField:
+def api_key_field(**options: Any) -> SecretField:
     ascii_only = RegexValidator(r"\A[!-~]+\Z", "Enter the key alone: ASCII, without spaces.")
     return SecretField(trim_whitespace=True, validators=[ascii_only], **options)
 
 
 class AnymailSettings(Strict):
     from_email = serializers.CharField(validators=[validate_mailbox])
-    callback_secret = SecretField(
-        required=False,
-        validators=[
-            RegexValidator(r"\A[A-Za-z0-9_-]{16,128}\Z", "Enter 16 to 128 letters, digits, - or _.")
-        ],
-    )
+    callback_secret = SecretField(required=False, validators=[_validate_callback_secret])
 
 
-def written(box: mime.Mailbox) -> str:
-    return f'"{quote(box.name)}" <{box.address}>' if box.name else box.address
+def _format_mailbox(mailbox: mime.Mailbox) -> str:
+    return f'"{quote(mailbox.name)}" <{mailbox.address}>' if mailbox.name else mailbox.address
 
 
-def recipients(message: Message) -> dict[str, list[str]]:
-    """To, cc and bcc with each address once, since SendGrid refuses a repeat."""
+def to_cc_bcc(message: Message) -> dict[str, list[str]]:
+    """To, cc and bcc with each address once, because SendGrid rejects duplicates."""
     seen = set()
     fields: dict[str, list[str]] = {"to": [], "cc": [], "bcc": []}
     for field, texts in zip(fields, ([message.address], message.cc, message.bcc), strict=True):
-        for box in map(mime.mailbox, texts):
-            if box.address.lower() not in seen:
-                seen.add(box.address.lower())
-                fields[field].append(written(box))
+        for mailbox in map(mime.parse_mailbox, texts):
+            if mailbox.address.lower() not in seen:
+                seen.add(mailbox.address.lower())
+                fields[field].append(_format_mailbox(mailbox))
     return fields
 
 
 class AnymailProvider(Provider):
-    """A vendor names its Anymail classes and their options, and says which events suppress."""
+    """A subclass names its Anymail classes, their options, and the events that suppress."""
 
     channel = Channel.EMAIL
     backend_path: ClassVar[str]
     view_path: ClassVar[str]
-    max_bytes: ClassVar[int]
+    max_email_bytes: ClassVar[int]
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self.sender = mime.mailbox(settings["from_email"])
+        self.sender = mime.parse_mailbox(settings["from_email"])
 
     @classmethod
-    def made_secrets(cls) -> dict[str, str]:
+    def new_secrets(cls) -> dict[str, str]:
         return {"callback_secret": secrets.token_urlsafe(32)}
 
+    @classmethod
+    def url_for_vendor(cls, callback_url: str, secrets: Mapping[str, str]) -> str:
+        secret = secrets.get("callback_secret", "CALLBACK_SECRET")
+        return callback_url.replace("://", f"://{CALLBACK_USER}:{secret}@", 1)
+
     def backend_options(self) -> dict[str, Any]:
-        """Every credential must be here, or Anymail looks for it in Django's settings."""
+        """Options for the backend. Anymail looks in Django's settings for a missing credential."""
         raise NotImplementedError
 
     def view_options(self) -> dict[str, Any]:
         return {}
 
-    def suppression(self, event: Any) -> str:
-        """Why this event's address must not be used again, if it must not."""
+    def suppression_reason(self, event: Any) -> str:
+        """Why the event's address must be suppressed, or an empty string if it must not be."""
         raise NotImplementedError
 
-    def status(self, event: Any) -> str | None:
-        return _STATUSES.get(event.event_type)
+    def receipt_status(self, event: Any) -> str | None:
+        return _RECEIPT_STATUSES.get(event.event_type)
 
-    def validate(self, view: Any, request: HttpRequest) -> None:
-        """The vendor's own checks, which come on top of the callback secret."""
+    def verify_signature(self, view: Any, request: HttpRequest) -> None:
+        """Run the vendor's own checks on a callback, in addition to the callback secret."""
         view.run_validators(request)
 
     @cached_property
     def backend(self) -> Any:
         return import_string(self.backend_path)(**self.backend_options())
 
-    def payload(self, email: EmailMultiAlternatives) -> Any:
+    def build_payload(self, email: EmailMultiAlternatives) -> Any:
         from anymail.exceptions import AnymailError
 
         try:
@@ -119,67 +130,126 @@ class AnymailProvider(Provider):
         except AnymailError as error:
             raise BadContent(str(error)) from None
 
-    async def aside(self, write: Callable[..., Any], message: Message, *more: Any) -> Any:
-        """The first message imports Anymail, which would hold up the loop as a large one does."""
+    async def run_encoder(self, encode: Callable[..., Any], message: Message, *args: Any) -> Any:
+        """Call `encode`, in a thread if it is slow: with attachments, or to import Anymail."""
         if message.attachments or "backend" not in vars(self):
-            return await asyncio.to_thread(write, message, *more)
-        return write(message, *more)
+            return await asyncio.to_thread(encode, message, *args)
+        return encode(message, *args)
 
-    def check_size(self, size: int) -> None:
-        if size > self.max_bytes:
-            raise BadContent(
-                f"The email is {size:,} bytes once encoded; {self.name} takes {self.max_bytes:,}."
-            )
+    def hear(self, request: HttpRequest, url: str) -> ParsedCallback:
+        from anymail import exceptions
 
-    def hear(self, request: HttpRequest, url: str) -> Heard:
-        from anymail.exceptions import (
-            AnymailConfigurationError,
-            AnymailError,
-            AnymailWebhookValidationFailure,
-        )
-
-        login = self._authenticate(request)
-        view = import_string(self.view_path)(webhook_secret=login, **self.view_options())
+        credentials = self._authenticate(request)
+        view = import_string(self.view_path)(webhook_secret=credentials, **self.view_options())
         try:
-            self.validate(view, request)
-            return Heard([r for event in self.events(view, request) if (r := self._receipt(event))])
-        except AnymailWebhookValidationFailure:
-            raise Unverified("The call's signature or headers are wrong.") from None
-        except (
-            AnymailError,
-            AnymailConfigurationError,
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            RecursionError,
-            TypeError,
-            ValueError,
-        ):
-            raise Unreadable(f"The body is not a {self.name} delivery event.") from None
+            self.verify_signature(view, request)
+            receipts = map(self._build_receipt, self.parse_events(view, request))
+            return ParsedCallback([receipt for receipt in receipts if receipt])
+        except exceptions.AnymailWebhookValidationFailure:
+            raise UnverifiedCallback("The call's signature or headers are wrong.") from None
+        except (exceptions.AnymailError, exceptions.AnymailConfigurationError, *_BODY_ERRORS):
+            raise MalformedCallback(f"The body is not a {self.name} delivery event.") from None
 
-    def events(self, view: Any, request: HttpRequest) -> list[Any]:
+    def parse_events(self, view: Any, request: HttpRequest) -> list[Any]:
         return list(view.parse_events(request))
 
     def _authenticate(self, request: HttpRequest) -> str:
         if not (secret := self.settings.get("callback_secret")):
-            raise Unverified("This config has no callback_secret.")
-        login = f"{CALLBACK_USER}:{secret}"
-        expected = f"Basic {b64encode(login.encode()).decode()}"
+            raise UnverifiedCallback("This config has no callback_secret.")
+        credentials = f"{CALLBACK_USER}:{secret}"
+        expected = f"Basic {b64encode(credentials.encode()).decode()}"
         if not constant_time_compare(request.headers.get("Authorization", ""), expected):
-            raise Unverified("The callback secret is wrong.", challenge='Basic realm="Tidings"')
-        return login
+            challenge = 'Basic realm="Tidings"'
+            raise UnverifiedCallback("The callback secret is wrong.", challenge=challenge)
+        return credentials
 
-    def _receipt(self, event: Any) -> Receipt | None:
-        status: Any = self.status(event)
+    def _build_receipt(self, event: Any) -> Receipt | None:
+        status: Any = self.receipt_status(event)
         if not status:
             return None
-        suppress: Any = self.suppression(event)
-        said = [event.description, event.mta_response]
+        suppress: Any = self.suppression_reason(event)
+        details = [event.description, event.mta_response]
         return Receipt(
             status,
             provider_id=str(event.message_id or ""),
             delivery_id=str((event.metadata or {}).get(DELIVERY_ID, "")),
             address=parseaddr(str(event.recipient or ""))[1],
-            detail=" ".join([str(text) for text in said if text]),
+            detail=" ".join([str(text) for text in details if text]),
             suppress=suppress,
         )
+
+
+class AnymailHttpProvider(AnymailProvider, HttpProvider):
+    """A vendor with a plain HTTP API, which is every one except SES."""
+
+    accepted_status: ClassVar[int] = 200
+
+    def api_url(self, default: str, version: str = "") -> str:
+        """The API's URL. `base_url` may end in the version or not: vendors' docs show both."""
+        base_url: str = self.settings.get("base_url") or default
+        return f"{base_url.rstrip('/').removesuffix(version)}{version}/"
+
+    def _build_email(self, message: Message) -> EmailMultiAlternatives:
+        # Only validates: it rejects the same addresses and headers as the other email providers.
+        mime.build(replace(message, text="", html="", attachments=()), self.sender)
+        fields: dict[str, Any] = to_cc_bcc(message)
+        if message.reply_to:
+            fields["reply_to"] = [_format_mailbox(mime.parse_mailbox(message.reply_to))]
+        email: Any = EmailMultiAlternatives(
+            subject=mime.flatten(message.subject),
+            body=message.text,
+            from_email=_format_mailbox(self.sender),
+            headers={name: mime.flatten(value) for name, value in message.headers.items()},
+            alternatives=[(message.html, "text/html")] if message.html else [],
+            **fields,
+        )
+        email.metadata = {DELIVERY_ID: message.id}
+        for file in message.attachments:
+            match = _MEDIA_TYPE.match(file.content_type.lower())
+            name = mime.flatten(file.filename) or "attachment"
+            email.attach(name, file.content, match[0] if match else "application/octet-stream")
+        return email
+
+    def _encode(self, message: Message) -> tuple[Any, Request]:
+        import requests
+
+        payload = self.build_payload(self._build_email(message))
+        try:
+            params = payload.get_request_params(self.backend.api_url)
+            request: Any = requests.Request(**params).prepare()
+        except UnicodeEncodeError:
+            raise BadContent("The email holds characters that are not valid Unicode.") from None
+        body = request.body.encode() if isinstance(request.body, str) else request.body
+        check_email_size(len(body), self.max_email_bytes, self.name)
+        return payload, Request(str(request.url), headers=request.headers, body=body)
+
+    async def send(self, message: Message, exchange: Exchange) -> Receipt:
+        exchange.unsent = True
+        payload, request = await self.run_encoder(self._encode, message)
+        reply = await self.http.send(request, exchange)
+        is_accepted = reply.status == self.accepted_status
+        if is_accepted and (receipt := self._parse_receipt(reply, payload)):
+            return receipt
+        try:
+            error = self.explain(reply)
+        except (AttributeError, LookupError, TypeError):
+            error = status_error(reply)
+        if reply.ok and isinstance(error, Temporary):
+            raise OutcomeUnknown(f"The provider returned HTTP {reply.status} in an unknown format.")
+        raise error
+
+    def _parse_receipt(self, reply: Reply, payload: Any) -> Receipt | None:
+        from anymail.exceptions import AnymailError
+
+        response = SimpleNamespace(status_code=reply.status, json=reply.json)
+        address = parseaddr(payload.message.to[0])[1]
+        try:
+            statuses = self.backend.parse_recipient_status(response, payload, payload.message)
+            result = statuses[address]
+        except (AnymailError, AttributeError, LookupError, TypeError):
+            return None
+        if result.status == "rejected":
+            # The list does not say why, and holds for this account or stream alone.
+            text = f"{self.name} has {address} on its list of inactive addresses."
+            raise BadRecipient(text, suppress="")
+        return Receipt(provider_id=str(result.message_id)) if result.message_id else None

@@ -1,46 +1,71 @@
-"""The contract of a provider."""
+"""The base class of every provider, and checks that several providers share."""
 
-from collections.abc import Awaitable, Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from django.http import HttpRequest
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import RegexField, Serializer
 
-from channels_app.callbacks import Heard, Unverified
+from channels_app.callbacks import ParsedCallback, UnverifiedCallback
+from channels_app.errors import BadContent
 from channels_app.messages import Channel, Exchange, Message, Receipt
 from channels_app.scrub import secrets_in
+from tenants.webhook_urls import redact_url
 
 
 class Provider:
-    """Speaks to one vendor or protocol. It touches no model and never retries.
+    """Sends messages through one vendor or protocol. It touches no model and never retries.
 
     One instance serves one channel config in one process, for many sends at once. The
-    constructor must not block or dial.
+    constructor must not block or open a connection.
     """
 
     name: ClassVar[str]
     channel: ClassVar[Channel]
-    # Its write-only fields are the config's secrets.
+    # The serializer's write-only fields are the config's secrets.
     settings_schema: ClassVar[type[Serializer[Any]]]
-    # Secrets that only sign or verify, and so never leave Tidings.
+    # Settings whose secrets only sign or verify, and so never leave Tidings.
     signing_secrets: ClassVar[frozenset[str]] = frozenset()
+    # Settings that hold a URL whose path or query may have a token. Editors can read them back.
+    secret_urls: ClassVar[frozenset[str]] = frozenset()
     max_in_flight: ClassVar[int] = 100
+    # For a provider that overrides `hear`: what to do at the vendor. The admin shows these.
+    setup_steps: ClassVar[Sequence[str]] = ("Give the vendor the URL below for its callbacks.",)
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self.settings = settings
 
     @classmethod
-    def made_secrets(cls) -> dict[str, str]:
-        """Secrets to make for a new config that lacks them. They are shown once."""
+    def new_secrets(cls) -> dict[str, str]:
+        """Random secrets for a new config that has none. The user sees them only once."""
         return {}
 
     @classmethod
-    def secrets_of(cls, settings: Mapping[str, Any]) -> Iterable[str]:
-        """What is removed from attempts and errors."""
+    def has_callbacks(cls) -> bool:
+        return cls.hear is not Provider.hear
+
+    @classmethod
+    def url_for_vendor(cls, callback_url: str, secrets: Mapping[str, str]) -> str:
+        """The callback URL as the vendor needs it. A missing secret gets a placeholder."""
+        return callback_url
+
+    @classmethod
+    def secret_values(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        """The values to redact from attempts and errors."""
         return secrets_in(cls.settings_schema(), settings)
 
+    @classmethod
+    def reply_secrets(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        """More values to redact, from replies only: in a request they may be ordinary words."""
+        return ()
+
+    @classmethod
+    def redact_settings(cls, settings: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The settings that are not write-only, as someone who may not edit them sees them."""
+        return {k: redact_url(v) if k in cls.secret_urls else v for k, v in settings.items()}
+
     def can_handle(self, message: Message) -> bool:
-        """False passes the message to the next-ranked config; with none, the delivery fails."""
+        """Return False to pass the message to the next-ranked config. With none left, it fails."""
         return True
 
     def send(self, message: Message, exchange: Exchange) -> Receipt | Awaitable[Receipt]:
@@ -50,12 +75,26 @@ class Provider:
         """
         raise NotImplementedError
 
-    def hear(self, request: HttpRequest, url: str) -> Heard:
-        """Verify and parse a call to the config's callback URL, or raise Unverified.
+    def hear(self, request: HttpRequest, url: str) -> ParsedCallback:
+        """Verify and parse a call to the config's callback URL, or raise UnverifiedCallback.
 
         `url` is the public address that the vendor called, with its query.
         """
-        raise Unverified("This provider sends no callbacks.")
+        raise UnverifiedCallback("This provider sends no callbacks.")
 
     async def close(self) -> None:
         """Release connections. Called when the config has changed or the process stops."""
+
+
+def regex_field(pattern: str, message: str, **options: Any) -> RegexField:
+    return RegexField(pattern, error_messages={"invalid": message}, **options)
+
+
+def check_text_length(text: str, max_length: int, vendor: str) -> None:
+    if len(text) > max_length:
+        raise BadContent(f"The text has {len(text):,} characters; {vendor} takes {max_length:,}.")
+
+
+def check_email_size(size: int, max_bytes: int, vendor: str) -> None:
+    if size > max_bytes:
+        raise BadContent(f"The email is {size:,} bytes once encoded; {vendor} takes {max_bytes:,}.")

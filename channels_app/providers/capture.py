@@ -1,17 +1,13 @@
-"""Sends nothing: the message is kept on its delivery, for the admin and the API."""
+"""A provider that sends nothing. The message stays on its delivery, for the admin and the API."""
 
 from channels_app.messages import Exchange, Message, Receipt
 from channels_app.providers.base import Provider
 from tenants.api.serializers import Strict
 
 
-class CaptureSettings(Strict):
-    pass
-
-
 class Capture(Provider):
     name = "capture"
-    settings_schema = CaptureSettings
+    settings_schema = Strict
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.request = f"Capture {message.channel} to {message.address}"

@@ -1,4 +1,4 @@
-"""What the chat services share: a URL that is the credential, and a limit on length."""
+"""The base class for chat services, whose URL is the credential and whose messages are short."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -13,16 +13,16 @@ from channels_app.http import HttpProvider, Request
 from channels_app.messages import Channel, Exchange, Message
 from tenants.api.serializers import Strict
 
-MAX_SUBJECT = 250
-CUT = "…"
+MAX_SUBJECT_LENGTH = 250
+ELLIPSIS = "…"
 
 
 class ChatSettings(Strict):
     url = UrlField(write_only=True)
 
 
-def web_link(url: str) -> str:
-    """An http or https URL in a spelling that cannot end a link's markup; else empty."""
+def encode_link(url: str) -> str:
+    """Percent-encode a URL so that it cannot end a link's markup. Empty unless http or https."""
     is_web = url.lower().startswith(("https://", "http://"))
     return quote(url, safe="%/:?#@!$&'+,;=") if is_web else ""
 
@@ -32,45 +32,48 @@ def utf16_length(text: str) -> int:
 
 
 class ChatProvider(HttpProvider):
-    """A service writes `payload`, in which all text must stay text, and says how it is measured."""
+    """A subclass builds the payload, with all markup escaped, and measures it for `max_size`."""
 
     channel = Channel.CHAT
     settings_schema = ChatSettings
-    limit: ClassVar[int]
-    query: ClassVar[dict[str, str]] = {}
+    max_size: ClassVar[int]
+    extra_query: ClassVar[dict[str, str]] = {}
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
         url = URL(settings["url"])
-        self._url = str(url.update_query(self.query))
+        self._url = str(url.update_query(self.extra_query))
         # An error page may repeat the token without the rest of the URL.
         self._tokens = tuple(part for part in (*url.parts, *url.query.values()) if len(part) >= 20)
 
-    def payload(self, subject: str, text: str, url: str) -> dict[str, Any]:
+    def build_payload(self, subject: str, text: str, url: str) -> dict[str, Any]:
         raise NotImplementedError
 
-    def size(self, payload: dict[str, Any]) -> int:
+    def payload_size(self, payload: dict[str, Any]) -> int:
         raise NotImplementedError
 
     async def request(self, message: Message, exchange: Exchange) -> Request:
         exchange.secrets = self._tokens
-        return Request(self._url, json=self._fitted(message), hide_url=True)
+        return Request(self._url, json=self._payload_within_limit(message), redact_url=True)
 
-    def _fitted(self, message: Message) -> dict[str, Any]:
-        """Too long a text is cut before it is escaped, so that no escape is cut in half."""
+    def _payload_within_limit(self, message: Message) -> dict[str, Any]:
+        """Build the payload. Long text is truncated before escaping, so no escape is split."""
         subject = " ".join(message.subject.split())
-        if len(subject) > MAX_SUBJECT:
-            subject = subject[: MAX_SUBJECT - 1] + CUT
-        text = message.text[: self.limit]
+        if len(subject) > MAX_SUBJECT_LENGTH:
+            subject = subject[: MAX_SUBJECT_LENGTH - 1] + ELLIPSIS
+        text = message.text[: self.max_size]
         if text == message.text:
-            whole = self.payload(subject, text, message.url)
-            if self.size(whole) <= self.limit:
-                return whole
+            payload = self.build_payload(subject, text, message.url)
+            if self.payload_size(payload) <= self.max_size:
+                return payload
 
-        def cut(length: int) -> dict[str, Any]:
-            return self.payload(subject, text[:length] + CUT, message.url)
+        def truncated_payload(length: int) -> dict[str, Any]:
+            return self.build_payload(subject, text[:length] + ELLIPSIS, message.url)
 
-        too_long = bisect_left(range(len(text)), True, key=lambda n: self.size(cut(n)) > self.limit)
-        if not too_long:
-            raise BadContent(f"The link is too long for {self.name}'s limit of {self.limit}.")
-        return cut(too_long - 1)
+        def is_too_long(length: int) -> bool:
+            return self.payload_size(truncated_payload(length)) > self.max_size
+
+        first_too_long = bisect_left(range(len(text)), True, key=is_too_long)
+        if not first_too_long:
+            raise BadContent(f"The link is too long for {self.name}'s limit of {self.max_size}.")
+        return truncated_payload(first_too_long - 1)

@@ -1,7 +1,6 @@
 """Push through Firebase Cloud Messaging."""
 
 import asyncio
-import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -10,27 +9,24 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from rest_framework import serializers
 
+from channels_app import push
 from channels_app.errors import BadContent
 from channels_app.guard import UrlField
-from channels_app.http import Client
+from channels_app.http import HttpClient
 from channels_app.messages import Channel, Exchange, Message, Receipt
 from channels_app.providers.base import Provider
-from tenants import jsontext
-from tenants.api.serializers import Strict, Whole
+from tenants.api.serializers import NestedObjectField, Strict
 
 if TYPE_CHECKING:
-    from channels_app.firebase import Firebase
+    from channels_app.transport.firebase import FirebaseClient
 
-BASE_URL = "https://fcm.googleapis.com"
-TOKEN_URL = "https://oauth2.googleapis.com/token"
+DEFAULT_BASE_URL = "https://fcm.googleapis.com"
+DEFAULT_TOKEN_URL = "https://oauth2.googleapis.com/token"
 MAX_PAYLOAD_BYTES = 4096
-_RESERVED = re.compile(
-    r"(from|message_type|notification|collapse_key|aps|)\Z|google|gcm", re.IGNORECASE
-)
 
 
 class ServiceAccount(serializers.Serializer[Any]):
-    """What is kept of Google's key file. Its other fields could steer the SDK elsewhere."""
+    """The fields kept from Google's key file. The others could point the SDK at another host."""
 
     type = serializers.ChoiceField(["service_account"])
     project_id = serializers.RegexField(r"^[a-z0-9][a-z0-9.:-]*\Z", max_length=100)
@@ -50,38 +46,16 @@ class ServiceAccount(serializers.Serializer[Any]):
 
 
 class FcmSettings(Strict):
-    service_account = Whole(ServiceAccount, write_only=True)
+    service_account = NestedObjectField(ServiceAccount, write_only=True)
     base_url = UrlField(required=False)
     token_url = UrlField(required=False)
 
 
 def token_url(settings: Mapping[str, Any]) -> str:
-    """The key file's own `token_uri` counts only for a config that has left Google's address."""
-    elsewhere = settings.get("base_url", BASE_URL).rstrip("/") != BASE_URL
-    own = elsewhere and settings["service_account"].get("token_uri")
-    return settings.get("token_url") or own or TOKEN_URL
-
-
-def data_of(message: Message) -> dict[str, str]:
-    """The event's top-level fields as strings, under names that FCM allows."""
-    fields = jsontext.loads(message.event.data)
-    data = {}
-    for name, value in fields.items() if isinstance(fields, dict) else ():
-        if _RESERVED.match(name):
-            name = f"data_{name}"
-            while name in fields:
-                name = f"data_{name}"
-        data[name] = value if isinstance(value, str) else jsontext.dumps(value)
-    return data | {"url": message.url} if message.url else data
-
-
-def _check_size(message: Message, data: Mapping[str, str]) -> None:
-    size = len("".join([message.subject, message.text, *data, *data.values()]).encode())
-    if size > MAX_PAYLOAD_BYTES:
-        raise BadContent(
-            f"The push is too large: its title, body and data come to {size} bytes, "
-            f"and FCM takes {MAX_PAYLOAD_BYTES}."
-        )
+    """Where to get tokens. The key file's `token_uri` is used only with a custom `base_url`."""
+    is_custom = settings.get("base_url", DEFAULT_BASE_URL).rstrip("/") != DEFAULT_BASE_URL
+    from_key_file = is_custom and settings["service_account"].get("token_uri")
+    return settings.get("token_url") or from_key_file or DEFAULT_TOKEN_URL
 
 
 class Fcm(Provider):
@@ -91,26 +65,32 @@ class Fcm(Provider):
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._http = Client()
-        self._firebase: asyncio.Task[Firebase] | None = None
+        self._http = HttpClient()
+        self._firebase: asyncio.Task[FirebaseClient] | None = None
 
     @classmethod
-    def secrets_of(cls, settings: Mapping[str, Any]) -> Iterable[str]:
-        # The project is in every message's id, and "service account" in many an error.
+    def secret_values(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        # Not secret: the project id is in every message id, and the type is in many errors.
         account = settings["service_account"]
-        return set(super().secrets_of(settings)) - {account["project_id"], account["type"]}
+        return set(super().secret_values(settings)) - {account["project_id"], account["type"]}
 
-    def _open(self) -> "Firebase":
-        from channels_app.firebase import Firebase
+    def _load_sdk(self) -> "FirebaseClient":
+        from channels_app.transport.firebase import FirebaseClient
 
         account = {**self.settings["service_account"], "token_uri": token_url(self.settings)}
-        return Firebase(account, self.settings.get("base_url", BASE_URL).rstrip("/"), self._http)
+        base_url = self.settings.get("base_url", DEFAULT_BASE_URL).rstrip("/")
+        return FirebaseClient(account, base_url, self._http)
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
-        data = data_of(message)
-        _check_size(message, data)
-        self._firebase = self._firebase or asyncio.create_task(asyncio.to_thread(self._open))
+        data = push.build_data(message)
+        size = len("".join([message.subject, message.text, *data, *data.values()]).encode())
+        if size > MAX_PAYLOAD_BYTES:
+            raise BadContent(
+                f"The push is too large: its title, body and data come to {size} bytes, "
+                f"and FCM takes {MAX_PAYLOAD_BYTES}."
+            )
+        self._firebase = self._firebase or asyncio.create_task(asyncio.to_thread(self._load_sdk))
         firebase = await asyncio.shield(self._firebase)
         return await firebase.send(message, data, exchange)
 

@@ -1,10 +1,12 @@
-"""SMS through any HTTP gateway: the settings say what to ask, and how to read the answer."""
+"""SMS through any HTTP gateway: the settings describe the request and how to parse the reply."""
 
 import html
 import json
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, ClassVar
+from urllib.parse import quote, quote_plus
 
 from rest_framework import serializers
 
@@ -12,72 +14,122 @@ from channels_app import errors
 from channels_app.guard import UrlField
 from channels_app.http import HttpProvider, Reply, Request, status_error
 from channels_app.messages import Channel, Exchange, Message, Receipt
-from channels_app.placeholders import FORMATS, fill, in_header, in_path, in_url
+from channels_app.providers.base import regex_field
 from channels_app.providers.webhook import validate_headers
 from tenants import jsontext
 from tenants.api.serializers import Strict
+from tenants.secret_names import is_secret_name
 
-MAX_VALUE = 500
+MAX_FIELD_LENGTH = 500
 MAX_SECRETS = 50
 ERRORS: dict[str, Callable[[str], errors.SendError]] = {
     "temporary": errors.Temporary,
     "throttled": errors.Throttled,
     "bad_content": errors.BadContent,
+    "refused": errors.Refused,
     "bad_recipient": errors.BadRecipient,
     "stop": lambda detail: errors.BadRecipient(detail, suppress="stop"),
     "bad_config": errors.BadConfig,
 }
+_PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
+# A name and its value in a query, a form, a JSON string, or an XML attribute or element.
+_NAMED_VALUE = re.compile(r"""(?<![\w/.-])([\w.-]++)(?:"\s*+:\s*+"|=["']?|>)([^"'&<]*+)""")
 
 
-def _values(settings: Mapping[str, Any], to: str, text: str, delivery_id: str) -> dict[str, str]:
+def _fill(template: str, values: Mapping[str, str], escape: Callable[[str], str]) -> str:
+    """Fill in one pass, so no value is read as a template. An unknown name raises KeyError."""
+    return _PLACEHOLDER.sub(lambda found: escape(values[found[1].strip()]), template)
+
+
+def _escape_url(value: str) -> str:
+    return quote(value, safe="")
+
+
+def _escape_path(value: str) -> str:
+    if value in (".", ".."):
+        raise errors.BadContent(f"{value!r} cannot be sent in a URL's path.")
+    return _escape_url(value)
+
+
+def _check_header(value: str) -> str:
+    if not (value.isascii() and value.isprintable()):
+        raise errors.BadContent("Only one line of ASCII can be sent in a header.")
+    return value
+
+
+def _escape_json(value: str) -> str:
+    return json.dumps(value, ensure_ascii=False)[1:-1]
+
+
+# The content type and escape function of each body format.
+BODY_FORMATS: dict[str, tuple[str, Callable[[str], str]]] = {
+    "json": ("application/json", _escape_json),
+    "form": ("application/x-www-form-urlencoded", quote_plus),
+    "xml": ("application/xml; charset=utf-8", html.escape),
+}
+
+
+def _placeholder_values(
+    settings: Mapping[str, Any], to: str, text: str, delivery_id: str
+) -> dict[str, str]:
     secrets = {f"secrets.{name}": value for name, value in settings.get("secrets", {}).items()}
     return {"to": to, "to_digits": to.removeprefix("+"), "text": text, "id": delivery_id, **secrets}
 
 
-def _url(settings: Mapping[str, Any], values: Mapping[str, str]) -> str:
-    """`path` starts with a slash, so no value can reach the host."""
+def _build_url(settings: Mapping[str, Any], values: Mapping[str, str]) -> str:
+    """Fill in the URL. `path` starts with a slash, so no value can change the host."""
     if "path" not in settings:
         return str(settings["base_url"])
-    path, mark, query = settings["path"].partition("?")
-    filled = fill(path, values, in_path) + mark + fill(query, values, in_url)
+    path, separator, query = settings["path"].partition("?")
+    filled = _fill(path, values, _escape_path) + separator + _fill(query, values, _escape_url)
     return f"{settings['base_url'].rstrip('/')}{filled}"
 
 
-def _headers(settings: Mapping[str, Any], values: Mapping[str, str]) -> dict[str, str]:
-    return {k: fill(v, values, in_header) for k, v in settings.get("headers", {}).items()}
+def _build_headers(settings: Mapping[str, Any], values: Mapping[str, str]) -> dict[str, str]:
+    return {k: _fill(v, values, _check_header) for k, v in settings.get("headers", {}).items()}
 
 
-def _body(settings: Mapping[str, Any], values: Mapping[str, str]) -> str:
-    return fill(settings.get("body", ""), values, FORMATS[settings["format"]][1])
+def _build_body(settings: Mapping[str, Any], values: Mapping[str, str]) -> str:
+    return _fill(settings.get("body", ""), values, BODY_FORMATS[settings["format"]][1])
 
 
-def _optional(max_length: int = 200, **options: Any) -> serializers.CharField:
+def _reject_credentials(values: Iterable[tuple[str, str]]) -> None:
+    """Viewers can read every setting but `secrets`, so no other may hold a credential."""
+    for name, value in values:
+        if value.strip() and "{{" not in value and (name.lower() == "key" or is_secret_name(name)):
+            raise serializers.ValidationError(
+                f"{name} looks like a credential, and anyone who can view this config could read "
+                "it here. Put its value in secrets, and write {{ secrets.NAME }} in its place."
+            )
+
+
+def _optional_text(max_length: int = 200, **options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=max_length, required=False, **options)
 
 
 class GatewaySettings(Strict):
     method = serializers.ChoiceField(["POST", "GET", "PUT"], default="POST")
     base_url = UrlField()
-    path = serializers.RegexField(
+    path = regex_field(
         r"^/[^#\x00-\x1f]*\Z",
+        "Start with /, and use no # or control character.",
         max_length=2048,
         required=False,
-        error_messages={"invalid": "Start with /, and use no # or control character."},
     )
     headers = serializers.DictField(
         child=serializers.CharField(), required=False, validators=[validate_headers]
     )
-    format = serializers.ChoiceField(list(FORMATS), default="json")
-    body = _optional(10_000)
+    format = serializers.ChoiceField(list(BODY_FORMATS), default="json")
+    body = _optional_text(10_000)
     secrets = serializers.DictField(
         child=serializers.CharField(max_length=4096), required=False, write_only=True
     )
-    code_field = _optional()
-    success_codes = serializers.ListField(child=_optional(), max_length=50, required=False)
+    code_field = _optional_text()
+    success_codes = serializers.ListField(child=_optional_text(), max_length=50, required=False)
     error_codes = serializers.DictField(child=serializers.ChoiceField(list(ERRORS)), required=False)
-    detail_field = _optional()
-    id_field = _optional()
-    id_after = _optional(trim_whitespace=False)
+    detail_field = _optional_text()
+    id_field = _optional_text()
+    id_after = _optional_text(trim_whitespace=False)
 
     def validate_secrets(self, secrets: dict[str, str]) -> dict[str, str]:
         if len(secrets) > MAX_SECRETS:
@@ -89,10 +141,23 @@ class GatewaySettings(Strict):
             raise serializers.ValidationError("Put placeholders and the query in path.")
         return url
 
+    def validate_path(self, path: str) -> str:
+        _reject_credentials(_NAMED_VALUE.findall(path))
+        return path
+
+    def validate_headers(self, headers: dict[str, str]) -> dict[str, str]:
+        _reject_credentials(headers.items())
+        return headers
+
+    def validate_body(self, body: str) -> str:
+        _reject_credentials(_NAMED_VALUE.findall(body))
+        return body
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         # "x" is valid JSON only inside a string, the one place where escaping makes a value safe.
-        values = _values(attrs, "x", "x", "x")
-        for name, build in (("path", _url), ("headers", _headers), ("body", _body)):
+        values = _placeholder_values(attrs, "x", "x", "x")
+        builders = {"path": _build_url, "headers": _build_headers, "body": _build_body}
+        for name, build in builders.items():
             try:
                 build(attrs, values)
             except KeyError as error:
@@ -101,7 +166,7 @@ class GatewaySettings(Strict):
             except errors.BadContent as error:
                 raise serializers.ValidationError({name: str(error)}) from None
         if "body" in attrs:
-            self._check_body(attrs, _body(attrs, values))
+            self._check_body(attrs, _build_body(attrs, values))
         if "code_field" in attrs and not attrs.get("success_codes"):
             raise serializers.ValidationError({"success_codes": "Say which codes mean success."})
         return attrs
@@ -117,23 +182,23 @@ class GatewaySettings(Strict):
             raise serializers.ValidationError({"body": message}) from None
 
 
-def _read(reply: Reply, field: str | None) -> str:
+def _reply_field(reply: Reply, field: str | None) -> str:
     """The value at a dotted path such as messages.0.id; with no path, the reply's own text."""
     if not field:
-        return reply.text.strip()[:MAX_VALUE]
+        return reply.text.strip()[:MAX_FIELD_LENGTH]
     try:
         value = jsontext.loads(reply.body)
-        for step in field.split("."):
-            value = value[int(step) if isinstance(value, list) else step]
+        for part in field.split("."):
+            value = value[int(part) if isinstance(value, list) else part]
     except (LookupError, TypeError, ValueError, RecursionError):
         return ""
     if value is None:
         return ""
-    return (value if isinstance(value, str) else jsontext.dumps(value))[:MAX_VALUE]
+    return (value if isinstance(value, str) else jsontext.dumps(value))[:MAX_FIELD_LENGTH]
 
 
 def _matches(code: str, pattern: str) -> bool:
-    """Only * is special."""
+    """Whether the code matches the pattern, in which only * is a wildcard."""
     return fnmatchcase(code, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
@@ -144,56 +209,55 @@ class Gateway(HttpProvider):
 
     async def request(self, message: Message, exchange: Exchange) -> Request:
         settings = self.settings
-        values = _values(settings, message.address, message.text, message.id)
-        url, body = _url(settings, values), _body(settings, values)
+        values = _placeholder_values(settings, message.address, message.text, message.id)
+        url, body = _build_url(settings, values), _build_body(settings, values)
         if settings["format"] == "xml":
-            # The sender knows a secret's spelling in JSON and URLs, but not this one.
+            # The sender redacts a secret's JSON and URL encodings, but not its XML encoding.
             exchange.secrets = tuple(map(html.escape, settings.get("secrets", {}).values()))
-        # A sensitive event's record drops only bodies, so a filled URL or header is never recorded.
+        # A filled URL or header is never recorded: for a sensitive event, only bodies are dropped.
         return Request(
             url,
             settings["method"],
-            headers={"Content-Type": FORMATS[settings["format"]][0]} if body else {},
-            credentials=_headers(settings, values),
+            headers={"Content-Type": BODY_FORMATS[settings["format"]][0]} if body else {},
+            credentials=_build_headers(settings, values),
             body=body.encode() or None,
-            hide_url="{{" in settings.get("path", ""),
+            redact_url="{{" in settings.get("path", ""),
         )
 
     def receipt(self, reply: Reply) -> Receipt:
-        code = self._code(reply)
-        successes = self.settings.get("success_codes")
-        if any(_matches(code, pattern) for pattern in successes or ()):
-            return Receipt(provider_id=self._id(reply))
-        if error := self._listed_error(reply):
+        code, success_codes = self._reply_code(reply), self.settings.get("success_codes")
+        is_success = any(_matches(code, pattern) for pattern in success_codes or ())
+        if not is_success and (error := self._configured_error(reply)):
             raise error
-        if not successes:
-            return Receipt(provider_id=self._id(reply))
+        if is_success or not success_codes:
+            return Receipt(provider_id=self._provider_id(reply))
         if not code:
-            raise errors.OutcomeUnknown("The gateway answered without a code.")
-        raise errors.Temporary(f"The gateway answered {self._said(reply)}")
+            raise errors.OutcomeUnknown("The gateway returned no code.")
+        raise errors.Temporary(f"The gateway returned {self._describe(reply)}")
 
     def explain(self, reply: Reply) -> errors.SendError:
-        return self._listed_error(reply) or status_error(reply, self._said(reply))
+        return self._configured_error(reply) or status_error(reply, self._describe(reply))
 
-    def _code(self, reply: Reply) -> str:
-        return _read(reply, self.settings.get("code_field"))
+    def _reply_code(self, reply: Reply) -> str:
+        return _reply_field(reply, self.settings.get("code_field"))
 
-    def _said(self, reply: Reply) -> str:
+    def _describe(self, reply: Reply) -> str:
         field = self.settings.get("detail_field")
-        return ": ".join(filter(None, [self._code(reply), field and _read(reply, field)]))
+        detail = field and _reply_field(reply, field)
+        return ": ".join(filter(None, [self._reply_code(reply), detail]))
 
-    def _listed_error(self, reply: Reply) -> errors.SendError | None:
-        code = self._code(reply)
-        for pattern, kind in self.settings.get("error_codes", {}).items():
+    def _configured_error(self, reply: Reply) -> errors.SendError | None:
+        code = self._reply_code(reply)
+        for pattern, error_name in self.settings.get("error_codes", {}).items():
             if code and _matches(code, pattern):
-                error = ERRORS[kind](f"The gateway answered {self._said(reply)}")
+                error = ERRORS[error_name](f"The gateway returned {self._describe(reply)}")
                 if isinstance(error, errors.Throttled):
                     error.retry_after = reply.retry_after
                 return error
         return None
 
-    def _id(self, reply: Reply) -> str:
+    def _provider_id(self, reply: Reply) -> str:
         field, after = self.settings.get("id_field"), self.settings.get("id_after")
         if after:
-            return _read(reply, field).partition(after)[2].strip()
-        return _read(reply, field) if field else ""
+            return _reply_field(reply, field).partition(after)[2].strip()
+        return _reply_field(reply, field) if field else ""

@@ -3,16 +3,20 @@
 from typing import Any
 
 from django.http import HttpRequest
-from rest_framework import serializers
 
 from channels_app.errors import BadConfig, SendError
 from channels_app.guard import UrlField
 from channels_app.http import Reply, status_error
-from channels_app.providers.anymail import AnymailSettings, key_field
-from channels_app.providers.anymail_http import AnymailHttpProvider
+from channels_app.providers.anymail import (
+    SECRET_STEP,
+    AnymailHttpProvider,
+    AnymailSettings,
+    api_key_field,
+)
+from channels_app.providers.base import regex_field
 
-BASE_URL = "https://api.mailgun.net"
-# Other "permanent" failures, such as old and espblock, say nothing about the address.
+DEFAULT_BASE_URL = "https://api.mailgun.net"
+# Other "permanent" failures, such as old and espblock, do not show that the address is bad.
 _SUPPRESSING_REASONS = {
     "bounce": "hard_bounce",
     "hardfail": "hard_bounce",
@@ -22,13 +26,13 @@ _SUPPRESSING_REASONS = {
 
 
 class MailgunSettings(AnymailSettings):
-    api_key = key_field()
-    domain = serializers.RegexField(
+    api_key = api_key_field()
+    domain = regex_field(
         r"\A([A-Za-z0-9-]+\.)+[A-Za-z0-9-]+\Z",
+        "Enter a domain, such as mg.example.com.",
         required=False,
-        error_messages={"invalid": "Enter a domain, such as mg.example.com."},
     )
-    webhook_signing_key = key_field(required=False)
+    webhook_signing_key = api_key_field(required=False)
     base_url = UrlField(required=False)
 
 
@@ -37,13 +41,20 @@ class Mailgun(AnymailHttpProvider):
     settings_schema = MailgunSettings
     backend_path = "anymail.backends.mailgun.EmailBackend"
     view_path = "anymail.webhooks.mailgun.MailgunTrackingWebhookView"
-    max_bytes = 25 * 1024 * 1024
+    max_email_bytes = 25 * 1024 * 1024
+    setup_steps = (
+        SECRET_STEP,
+        "In Mailgun, open Webhooks and choose the sending domain.",
+        "Add the URL for delivered messages, temporary failures, permanent failures and spam"
+        " complaints.",
+        "Send an email. Its receipt is the first call.",
+    )
 
     def backend_options(self) -> dict[str, Any]:
         return {
             "api_key": self.settings["api_key"],
             "sender_domain": self.settings.get("domain") or self.sender.domain,
-            "api_url": self.api_url(BASE_URL, "/v3"),
+            "api_url": self.api_url(DEFAULT_BASE_URL, "/v3"),
         }
 
     def explain(self, reply: Reply) -> SendError:
@@ -54,16 +65,16 @@ class Mailgun(AnymailHttpProvider):
     def view_options(self) -> dict[str, Any]:
         return {"api_key": "", "webhook_signing_key": self.settings.get("webhook_signing_key", "")}
 
-    def validate(self, view: Any, request: HttpRequest) -> None:
+    def verify_signature(self, view: Any, request: HttpRequest) -> None:
         if self.settings.get("webhook_signing_key"):
-            super().validate(view, request)
+            super().verify_signature(view, request)
 
-    def status(self, event: Any) -> str | None:
-        # Mailgun did not try: the address is on one of its own lists.
+    def receipt_status(self, event: Any) -> str | None:
+        # Mailgun made no attempt, because the address is on one of its own suppression lists.
         dropped = str(event.esp_event["event-data"].get("reason")).startswith("suppress-")
-        return "failed" if dropped else super().status(event)
+        return "failed" if dropped else super().receipt_status(event)
 
-    def suppression(self, event: Any) -> str:
+    def suppression_reason(self, event: Any) -> str:
         if event.event_type == "complained":
             return "complaint"
         data = event.esp_event["event-data"]

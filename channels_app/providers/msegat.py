@@ -8,10 +8,17 @@ from rest_framework import serializers
 
 from channels_app.guard import UrlField
 from channels_app.providers.gateway import Gateway
+from tenants.api.fields import reject_liquid
 from tenants.api.serializers import SecretField, Strict
 
-BASE_URL = "https://www.msegat.com"
-PRESET = {
+DEFAULT_BASE_URL = "https://www.msegat.com"
+_ERROR_CODES = {
+    **dict.fromkeys(["M0002", "1020", "1060", "1110", "M0037", "1064"], "bad_config"),
+    **dict.fromkeys(["1050", "1140", "1061"], "bad_content"),
+    # These may be about the account: 1120 means a bad number, or that international sending is off.
+    **dict.fromkeys(["M0001", "1010", "M0008", "1120"], "refused"),
+}
+_GATEWAY_SETTINGS = {
     "method": "POST",
     "path": "/gw/sendsms.php",
     "format": "json",
@@ -28,11 +35,7 @@ PRESET = {
     ),
     "code_field": "code",
     "success_codes": ["1", "1-*", "M0000"],
-    "error_codes": {
-        **dict.fromkeys(["M0002", "1020", "1060", "1110", "M0037", "1064"], "bad_config"),
-        # 1120 is a bad number, or international sending switched off: no ground to suppress.
-        **dict.fromkeys(["M0001", "1010", "1050", "1140", "M0008", "1120", "1061"], "bad_content"),
-    },
+    "error_codes": _ERROR_CODES,
     "detail_field": "message",
     "id_field": "code",
     "id_after": "1-",
@@ -42,7 +45,7 @@ PRESET = {
 class MsegatSettings(Strict):
     username = serializers.CharField(max_length=200)
     api_key = SecretField(max_length=200)
-    sender = serializers.CharField(max_length=50)
+    sender = serializers.CharField(max_length=50, validators=[reject_liquid])
     base_url = UrlField(required=False)
 
 
@@ -51,5 +54,5 @@ class Msegat(Gateway):
     settings_schema = MsegatSettings
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
-        base_url = settings.get("base_url", BASE_URL)
-        super().__init__({**PRESET, "base_url": base_url, "secrets": settings})
+        base_url = settings.get("base_url", DEFAULT_BASE_URL)
+        super().__init__({**_GATEWAY_SETTINGS, "base_url": base_url, "secrets": settings})

@@ -1,20 +1,27 @@
 """Email through Postmark."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rest_framework import serializers
 
-from channels_app.errors import BadConfig, BadContent, BadRecipient, SendError, Temporary
+from channels_app.errors import BadConfig, BadContent, BadRecipient, Scope, SendError, Temporary
 from channels_app.guard import UrlField
 from channels_app.http import Reply, status_error
-from channels_app.providers.anymail import AnymailSettings, key_field
-from channels_app.providers.anymail_http import AnymailHttpProvider
+from channels_app.providers.anymail import (
+    SECRET_STEP,
+    AnymailHttpProvider,
+    AnymailSettings,
+    api_key_field,
+)
 
-BASE_URL = "https://api.postmarkapp.com"
-# Nearly every refusal is HTTP 422, so its ErrorCode decides. 1235 and 1236 are about the stream.
-_ERRORS: dict[int, type[SendError]] = {
-    100: Temporary,
-    406: BadRecipient,
+DEFAULT_BASE_URL = "https://api.postmarkapp.com"
+# By ErrorCode, because nearly every error is HTTP 422. 1235 and 1236 are about the message stream.
+_ERROR_CODES: dict[int, Callable[[str], SendError]] = {
+    100: partial(Temporary, scope=Scope.CONFIG),
+    # An address is inactive in one stream only, and also after a complaint or an unsubscribe.
+    406: partial(BadRecipient, suppress=""),
     **dict.fromkeys((300, 411), BadContent),
     **dict.fromkeys((10, 400, 401, 405, 412, 413, 1235, 1236), BadConfig),
 }
@@ -26,7 +33,7 @@ _SUPPRESSING_TYPES = {
 
 
 class PostmarkSettings(AnymailSettings):
-    server_token = key_field()
+    server_token = api_key_field()
     message_stream = serializers.CharField(required=False)
     base_url = UrlField(required=False)
 
@@ -36,26 +43,32 @@ class Postmark(AnymailHttpProvider):
     settings_schema = PostmarkSettings
     backend_path = "anymail.backends.postmark.EmailBackend"
     view_path = "anymail.webhooks.postmark.PostmarkTrackingWebhookView"
-    max_bytes = 10 * 1024 * 1024
+    max_email_bytes = 10 * 1024 * 1024
+    setup_steps = (
+        SECRET_STEP,
+        "In Postmark, open the server, its message stream, and then Webhooks.",
+        "Add a webhook with the URL, for Delivery, Bounce and Spam Complaint.",
+        "Send an email. Its receipt is the first call.",
+    )
 
     def backend_options(self) -> dict[str, Any]:
         return {
             "server_token": self.settings["server_token"],
             "message_stream": self.settings.get("message_stream"),
-            "api_url": self.api_url(BASE_URL),
+            "api_url": self.api_url(DEFAULT_BASE_URL),
         }
 
     def explain(self, reply: Reply) -> SendError:
-        said = reply.json()
-        error = status_error(reply, f"{said['Message']} (ErrorCode {said['ErrorCode']})")
-        kind = _ERRORS.get(said["ErrorCode"])
-        return kind(str(error)) if kind and reply.status != 429 else error
+        body = reply.json()
+        error = status_error(reply, f"{body['Message']} (ErrorCode {body['ErrorCode']})")
+        error_class = _ERROR_CODES.get(body["ErrorCode"])
+        return error_class(str(error)) if error_class and reply.status != 429 else error
 
-    def status(self, event: Any) -> str | None:
-        # It repeats a bounce or a complaint that has an event of its own.
+    def receipt_status(self, event: Any) -> str | None:
+        # This event only repeats a bounce or a complaint, which has an event of its own.
         if event.esp_event.get("RecordType") == "SubscriptionChange":
             return None
-        return super().status(event)
+        return super().receipt_status(event)
 
-    def suppression(self, event: Any) -> str:
+    def suppression_reason(self, event: Any) -> str:
         return _SUPPRESSING_TYPES.get(event.esp_event.get("Type"), "")

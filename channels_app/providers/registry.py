@@ -1,4 +1,4 @@
-"""Which providers exist: the built-in ones, and those named in TIDINGS_PROVIDERS."""
+"""Lists the provider classes: the built-in ones, and those named in TIDINGS_PROVIDERS."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ from channels_app.messages import Channel
 from channels_app.providers.base import Provider
 from channels_app.providers.capture import Capture
 
-BUILT_IN = [
+_BUILT_IN = [
     "discord.Discord",
     "fcm.Fcm",
     "gateway.Gateway",
@@ -23,18 +23,18 @@ BUILT_IN = [
     "smtp.Smtp",
     "sns.Sns",
     "teams.Teams",
-    "meta.Meta",
+    "meta.provider.Meta",
     "t2.T2",
-    "twilio.TwilioSms",
-    "twilio.TwilioWhatsApp",
+    "twilio.sms.TwilioSms",
+    "twilio.whatsapp.TwilioWhatsApp",
     "webhook.Webhook",
 ]
 
 
 @cache
 def providers() -> dict[tuple[str, str], type[Provider]]:
-    """Every provider, by channel and name."""
-    paths = [f"channels_app.providers.{path}" for path in BUILT_IN] + settings.TIDINGS_PROVIDERS
+    """Every provider class, by channel and name."""
+    paths = [f"channels_app.providers.{path}" for path in _BUILT_IN] + settings.TIDINGS_PROVIDERS
     return {
         **{(cls.channel, cls.name): cls for cls in map(import_string, paths)},
         **{(channel, Capture.name): Capture for channel in Channel},

@@ -1,4 +1,4 @@
-"""Email through Amazon SES, with its events by way of an SNS topic."""
+"""Email through Amazon SES, whose delivery events arrive through an SNS topic."""
 
 import asyncio
 import json
@@ -10,16 +10,26 @@ from typing import Any
 from django.conf import settings as django_settings
 from django.core.mail import EmailMultiAlternatives
 from django.http import HttpRequest
-from rest_framework import serializers
 from yarl import URL
 
-from channels_app import aws, guard, mime
-from channels_app.callbacks import Unreadable
+from channels_app import mime
+from channels_app.callbacks import MalformedCallback
 from channels_app.errors import BadConfig, SendError
 from channels_app.messages import Exchange, Message, Receipt
-from channels_app.providers.anymail import DELIVERY_ID, AnymailProvider, AnymailSettings, recipients
+from channels_app.providers.anymail import (
+    DELIVERY_ID,
+    SECRET_STEP,
+    AnymailProvider,
+    AnymailSettings,
+    to_cc_bcc,
+)
+from channels_app.providers.base import check_email_size, regex_field
+from channels_app.providers.smtp_replies import is_unverified_sender
+from channels_app.transport import aws
+from channels_app.transport.addresses import literal_ip
 
-_ACCOUNT_ERRORS = {
+_NOT_CONFIRMED = "The subscription is not confirmed"
+_BAD_CONFIG_CODES = {
     "AccountSuspendedException",
     "SendingPausedException",
     "MailFromDomainNotVerifiedException",
@@ -28,16 +38,14 @@ _ACCOUNT_ERRORS = {
 
 
 class SesSettings(AnymailSettings, aws.AwsSettings):
-    configuration_set = serializers.RegexField(
-        r"\A[A-Za-z0-9_-]{1,64}\Z",
-        required=False,
-        error_messages={"invalid": "Enter up to 64 letters, digits, - or _."},
+    configuration_set = regex_field(
+        r"\A[A-Za-z0-9_-]{1,64}\Z", "Enter up to 64 letters, digits, - or _.", required=False
     )
     base_url = aws.endpoint_field("sesv2")
 
 
-class _Written(EmailMultiAlternatives):
-    """Hands Anymail finished bytes: Django's own writer mangles a long List-Unsubscribe."""
+class _EncodedEmail(EmailMultiAlternatives):
+    """Gives Anymail encoded bytes, because Django's encoder corrupts a long List-Unsubscribe."""
 
     def __init__(self, content: bytes, **fields: Any) -> None:
         super().__init__(**fields)
@@ -52,89 +60,94 @@ class Ses(AnymailProvider):
     settings_schema = SesSettings
     backend_path = "anymail.backends.amazon_ses.EmailBackend"
     view_path = "anymail.webhooks.amazon_ses.AmazonSESTrackingWebhookView"
-    max_bytes = 40 * 1024 * 1024
+    max_email_bytes = 40 * 1024 * 1024
+    setup_steps = (
+        SECRET_STEP,
+        "In Amazon SNS, create a standard topic in this config's region.",
+        "In SES, add the topic to a configuration set as an event destination, for deliveries,"
+        " delivery delays, bounces, complaints and rejects. Save the set's name in this config.",
+        "Allow this config's IAM user sns:ConfirmSubscription.",
+        "Subscribe the URL to the topic by HTTPS, with raw message delivery off. Tidings"
+        " confirms the subscription, which is the first call.",
+    )
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._aws = aws.Aws("sesv2", settings)
+        self._aws = aws.AwsClient("sesv2", settings)
 
     def backend_options(self) -> dict[str, Any]:
         return {"configuration_set_name": self.settings.get("configuration_set")}
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
-        params = await self.aside(self._params, message, exchange)
+        params = await self.run_encoder(self._encode, message, exchange)
+        large = bool(message.attachments)
         try:
-            large = bool(message.attachments)
-            answer = await self._aws.call("SendEmail", params, exchange, large=large)
-        except aws.Refused as refusal:
-            raise self._explain(refusal) from None
-        return Receipt(provider_id=aws.message_id(answer))
+            response = await self._aws.call("SendEmail", params, exchange, large=large)
+        except aws.AwsError as error:
+            raise self._explain(error) from None
+        return Receipt(provider_id=aws.message_id(response))
 
-    def _params(self, message: Message, exchange: Exchange) -> Any:
+    def _encode(self, message: Message, exchange: Exchange) -> Any:
         # SES has no metadata, but its events repeat the headers, where Anymail finds this one.
         headers = {**message.headers, "X-Metadata": json.dumps({DELIVERY_ID: message.id})}
         email = mime.build(replace(message, headers=headers), self.sender)
-        self.check_size(len(email.content))
+        check_email_size(len(email.content), self.max_email_bytes, self.name)
         exchange.request_body = email.headers.replace("\r\n", "\n")
-        payload = self.payload(
-            _Written(email.content, from_email=self.sender.address, **recipients(message))
-        )
+        encoded = _EncodedEmail(email.content, from_email=self.sender.address, **to_cc_bcc(message))
+        payload = self.build_payload(encoded)
         payload.finalize_payload()
         return payload.params
 
-    def _explain(self, refusal: aws.Refused) -> SendError:
-        # In the sandbox the same words name an unverified recipient, who must not hold the rest.
-        named = {word.strip("<>,.") for word in refusal.text.lower().split()}
-        unverified = "not verified" in refusal.text and self.sender.address.lower() in named
-        if unverified or refusal.code in _ACCOUNT_ERRORS:
-            return BadConfig(str(refusal))
-        return refusal.usual_meaning()
+    def _explain(self, error: aws.AwsError) -> SendError:
+        if error.code in _BAD_CONFIG_CODES or is_unverified_sender(error.text, self.sender.address):
+            return BadConfig(str(error))
+        return error.as_send_error()
 
     def view_options(self) -> dict[str, Any]:
         # Anymail would confirm with the host's credentials, in a region that the caller names.
         return {"auto_confirm_sns_subscriptions": False}
 
-    def events(self, view: Any, request: HttpRequest) -> list[Any]:
+    def parse_events(self, view: Any, request: HttpRequest) -> list[Any]:
         if request.headers["x-amz-sns-message-type"] == "SubscriptionConfirmation":
-            asyncio.run(self._confirm(json.loads(request.body)))
-        return super().events(view, request)
+            asyncio.run(self._confirm_subscription(json.loads(request.body)))
+        return super().parse_events(view, request)
 
-    async def _confirm(self, notice: Mapping[str, str]) -> None:
-        """By the API, in the config's own region. The notice's SubscribeURL is never opened."""
+    async def _confirm_subscription(self, notification: Mapping[str, str]) -> None:
+        """Confirm through the SNS API in the config's own region. SubscribeURL is never opened."""
         settings = dict(self.settings)
-        # A listed IP stands for all of AWS; one of SES's own host names does not serve SNS.
-        if not guard.literal_ip(URL(settings.get("base_url", "")).raw_host or ""):
+        # An allowed IP address serves every AWS service, but an SES host name does not serve SNS.
+        if not literal_ip(URL(settings.get("base_url", "")).raw_host or ""):
             settings.pop("base_url", None)
         params = {
-            "TopicArn": str(notice["TopicArn"]),
-            "Token": str(notice["Token"]),
+            "TopicArn": str(notification["TopicArn"]),
+            "Token": str(notification["Token"]),
             "AuthenticateOnUnsubscribe": "true",
         }
-        sns = aws.Aws("sns", settings)
+        sns = aws.AwsClient("sns", settings)
         try:
             async with asyncio.timeout(django_settings.TIDINGS_MAX_PROVIDER_SECONDS):
                 await sns.call("ConfirmSubscription", params, Exchange())
         except TimeoutError:
-            raise Unreadable("The subscription is not confirmed: SNS did not answer.") from None
-        except aws.Refused as refusal:
-            raise Unreadable(f"SNS did not confirm the subscription: {refusal.code}.") from None
+            raise MalformedCallback(f"{_NOT_CONFIRMED}: SNS did not answer.") from None
+        except aws.AwsError as error:
+            raise MalformedCallback(f"{_NOT_CONFIRMED}: SNS returned {error.code}.") from None
         except SendError as error:
-            raise Unreadable(f"The subscription is not confirmed. {error}") from None
+            raise MalformedCallback(f"{_NOT_CONFIRMED}. {error}") from None
         finally:
             await sns.close()
 
-    def status(self, event: Any) -> str | None:
-        # Anymail does not know this event, and makes one for every recipient.
+    def receipt_status(self, event: Any) -> str | None:
+        # Anymail does not support delay events, and creates one for every recipient.
         if delay := event.esp_event.get("deliveryDelay"):
             event.description = delay.get("delayType")
             delayed = [entry["emailAddress"] for entry in delay["delayedRecipients"]]
             return "deferred" if event.recipient in delayed else None
         if event.event_type == "complained" and event.description == "not-spam":
             return None
-        return super().status(event)
+        return super().receipt_status(event)
 
-    def suppression(self, event: Any) -> str:
+    def suppression_reason(self, event: Any) -> str:
         if event.event_type == "complained":
             return "complaint"
         hard = event.esp_event.get("bounce", {}).get("bounceType") == "Permanent"

@@ -5,9 +5,9 @@ from typing import Any
 
 from channels_app.errors import BadContent, BadRecipient, SendError
 from channels_app.http import Reply, status_error
-from channels_app.providers.chat import ChatProvider, utf16_length, web_link
+from channels_app.providers.chat import ChatProvider, encode_link, utf16_length
 
-GONE = {
+_GONE_CODES = {
     "no_service",
     "no_active_hooks",
     "invalid_token",
@@ -15,30 +15,30 @@ GONE = {
     "channel_is_archived",
     "team_disabled",
 }
-REFUSED = {"invalid_payload", "no_text", "action_prohibited"}
+_BAD_CONTENT_CODES = {"invalid_payload", "no_text", "action_prohibited"}
 
 
 class Slack(ChatProvider):
     name = "slack"
-    limit = 40_000
+    max_size = 40_000
 
-    def payload(self, subject: str, text: str, url: str) -> dict[str, Any]:
-        lines = "\n".join(filter(None, [subject, text, web_link(url) or url]))
+    def build_payload(self, subject: str, text: str, url: str) -> dict[str, Any]:
+        lines = "\n".join(filter(None, [subject, text, encode_link(url) or url]))
         return {
-            # Mentions and labelled links are written in angle brackets.
+            # Escaped, because Slack reads angle brackets as mentions and labelled links.
             "text": escape(lines, quote=False),
             "mrkdwn": False,
             "unfurl_links": False,
             "unfurl_media": False,
         }
 
-    def size(self, payload: dict[str, Any]) -> int:
+    def payload_size(self, payload: dict[str, Any]) -> int:
         return utf16_length(payload["text"])
 
     def explain(self, reply: Reply) -> SendError:
         code = reply.text.strip()[:200]
-        if code in GONE:
+        if code in _GONE_CODES:
             return BadRecipient(f"This Slack webhook no longer works: {code}", suppress="gone")
-        if code in REFUSED:
+        if code in _BAD_CONTENT_CODES:
             return BadContent(f"Slack refused the message: {code}")
         return status_error(reply, code)

@@ -1,12 +1,10 @@
 """Email through any SMTP server."""
 
 import asyncio
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from aiosmtplib import SMTP, SMTPException, SMTPResponse, SMTPServerDisconnected
-from aiosmtplib.protocol import SMTPProtocol
+from aiosmtplib import SMTPException, SMTPResponse, SMTPServerDisconnected
 from django.conf import settings as django_settings
 from rest_framework import serializers
 
@@ -14,120 +12,131 @@ from channels_app import mime
 from channels_app.errors import (
     BadConfig,
     BadContent,
-    BadRecipient,
     OutcomeUnknown,
+    Scope,
     SendError,
     Temporary,
 )
-from channels_app.guard import HostField
+from channels_app.guard import HostField, UrlField
 from channels_app.messages import Channel, Exchange, Message, Receipt
 from channels_app.providers.base import Provider
-from channels_app.smtp_connections import USUAL_PORTS, Connection, Connections
+from channels_app.providers.smtp_replies import reply_error
+from channels_app.transport.oauth import tenant_id_field
+from channels_app.transport.smtp_connections import DEFAULT_PORTS, Connection, ConnectionPool
+from tenants.api.fields import reject_liquid
 from tenants.api.serializers import SecretField, Strict
 
-_ENHANCED_CODE = re.compile(r"#?(5\.\d{1,3}\.\d{1,3})\b")
-_NO_SUCH_MAILBOX = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
-_BAD_SENDER = {"5.1.7", "5.1.8", "5.7.8", "5.7.9", "5.7.11"}
-_NOT_LOGGED_IN = {530, 534, 535, 538}
+_OAUTH_SETTINGS = ("tenant_id", "client_id", "client_secret", "token_url", "oauth_scope")
 
 
 def validate_mailbox(text: str) -> None:
+    reject_liquid(text)
     try:
-        mime.mailbox(text)
+        mime.parse_mailbox(text)
     except BadContent as error:
         raise serializers.ValidationError(str(error)) from None
 
 
 class SmtpSettings(Strict):
     host = HostField()
-    port = serializers.IntegerField(min_value=1, max_value=65535, required=False)
-    security = serializers.ChoiceField(list(USUAL_PORTS), default="starttls")
+    port = serializers.IntegerField(
+        min_value=1,
+        max_value=65535,
+        required=False,
+        help_text="By default 587 for starttls, 465 for tls and 25 for none.",
+    )
+    security = serializers.ChoiceField(list(DEFAULT_PORTS), default="starttls")
     username = serializers.CharField(required=False, allow_blank=True)
     password = SecretField(required=False, allow_blank=True)
-    from_email = serializers.CharField(validators=[validate_mailbox])
+    from_email = serializers.CharField(
+        validators=[validate_mailbox], help_text="Such as Acme <hello@example.com>."
+    )
+    tenant_id = tenant_id_field(
+        required=False, help_text="OAuth only: the Microsoft Entra directory."
+    )
+    client_id = serializers.CharField(required=False, help_text="OAuth only.")
+    client_secret = SecretField(trim_whitespace=True, required=False, help_text="OAuth only.")
+    token_url = UrlField(required=False, help_text="OAuth only: instead of the tenant ID.")
+    oauth_scope = serializers.CharField(required=False, help_text="By default, Microsoft 365's.")
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
-        if bool(values.get("username")) != bool(values.get("password")):
+        if any(name in values for name in _OAUTH_SETTINGS):
+            self._check_oauth(values)
+        elif bool(values.get("username")) != bool(values.get("password")):
             missing = "password" if values.get("username") else "username"
             raise serializers.ValidationError({missing: "Give a username and a password, or none."})
         return values
 
-
-def _refusal(stage: str, reply: SMTPResponse) -> SendError:
-    """A code means different things at different stages."""
-    text = f"The mail server answered {stage} with {reply.code} {reply.message}"
-    if reply.code < 500:
-        # 421 is about the server, whenever it comes.
-        return Temporary(text, recipient_only=stage == "RCPT" and reply.code != 421)
-    enhanced = found[1] if (found := _ENHANCED_CODE.match(reply.message)) else ""
-    # Postfix reports a refused sender only at RCPT, sometimes with a recipient's code.
-    about_sender = enhanced in _BAD_SENDER or "sender address rejected" in reply.message.lower()
-    if reply.code in _NOT_LOGGED_IN or about_sender:
-        return BadConfig(text)
-    if stage == "MAIL" and reply.code != 552 and enhanced != "5.3.4":
-        return BadConfig(text)
-    if stage == "RCPT" and enhanced in _NO_SUCH_MAILBOX:
-        return BadRecipient(text)
-    return BadContent(text)
+    def _check_oauth(self, values: dict[str, Any]) -> None:
+        required = "A login by OAuth needs this."
+        problems = {name: required for name in ("client_id", "client_secret") if name not in values}
+        if not ("tenant_id" in values or "token_url" in values):
+            problems["tenant_id"] = "A login by OAuth needs this, or token_url."
+        if values.get("password"):
+            problems["password"] = "A login by OAuth takes no password. Set it to null."
+        if values["security"] == "none":
+            problems["security"] = "An access token is sent only over starttls or tls."
+        if problems:
+            raise serializers.ValidationError(problems)
 
 
-class _Stale(Exception):
-    """A kept connection would not start a message. Nothing has left, so a new one may."""
+class _StaleConnection(Exception):
+    """A reused connection failed before the content was sent, so a new one can safely send it."""
 
 
 class _Transaction:
-    """One message on one connection."""
+    """Sends one message on one connection, and records each reply."""
 
-    def __init__(self, smtp: SMTP, exchange: Exchange) -> None:
-        self._smtp = smtp
+    def __init__(self, connection: Connection, sender: str, exchange: Exchange) -> None:
+        self._connection = connection
+        self._sender = sender
         self._exchange = exchange
 
-    def _say(self, data: bytes) -> SMTPProtocol:
-        # Not aiosmtplib's own commands: they cost twice as much, and its data() hides whether a
-        # failure came before the content or after. `mime` lets no line break into an address.
-        if (protocol := self._smtp.protocol) is None:
-            raise SMTPServerDisconnected("Connection lost")
-        protocol.write(data)
-        return protocol
-
     async def _command(self, line: str, timeout: float | None = None) -> SMTPResponse:
-        reply = await self._say(f"{line}\r\n".encode()).read_response(timeout)
+        # No command can be injected: `mime` rejects an address that has a line break.
+        reply = await self._connection.write(f"{line}\r\n".encode()).read_response(timeout)
         self._exchange.reply += f"{line}: {reply.code} {reply.message}\n"
         if reply.code == 421:
+            # The server is closing, whichever recipient it was asked about.
+            self._exchange.timeout_scope = Scope.CONFIG
             raise SMTPServerDisconnected(f"{reply.code} {reply.message}")
         return reply
 
-    async def start(self, sender: str, kept: bool) -> None:
-        # A connection that a firewall forgot stays silent: leave time for a new one.
-        timeout = django_settings.TIDINGS_MAX_PROVIDER_SECONDS / 3 if kept else None
-        reply = await self._command(f"MAIL FROM:<{sender}>", timeout)
+    async def mail_from(self, reused: bool) -> None:
+        # A connection that a firewall has dropped never replies. Leave time to open a new one.
+        timeout = django_settings.TIDINGS_MAX_PROVIDER_SECONDS / 3 if reused else None
+        reply = await self._command(f"MAIL FROM:<{self._sender}>", timeout)
         if reply.code != 250:
-            raise _Stale if kept else _refusal("MAIL", reply)
+            raise _StaleConnection if reused else reply_error("MAIL", reply, self._sender)
 
-    async def address(self, recipients: tuple[str, ...]) -> list[str]:
-        """Return the copies refused for good: they do not stop the message, or mark its address."""
+    async def rcpt_to(self, recipients: tuple[str, ...]) -> list[str]:
+        """Return a note for each cc or bcc that is refused permanently. The message still goes."""
         refused = []
         for recipient in recipients:
+            # A server may ask the recipient's own domain before it replies.
+            is_copy = recipient != recipients[0]
+            self._exchange.timeout_scope = Scope.MESSAGE if is_copy else Scope.ROUTE
             reply = await self._command(f"RCPT TO:<{recipient}>")
+            self._exchange.timeout_scope = Scope.CONFIG
             if reply.code not in (250, 251):
-                error = _refusal("RCPT", reply)
-                if recipient == recipients[0] or isinstance(error, Temporary | BadConfig):
+                error = reply_error("RCPT", reply, self._sender, is_copy=is_copy)
+                if not is_copy or isinstance(error, Temporary | BadConfig):
                     raise error
                 refused.append(f"The copy to {recipient} was refused: {reply.code} {reply.message}")
         return refused
 
-    async def write(self, content: bytes) -> None:
+    async def data(self, content: bytes) -> None:
         reply = await self._command("DATA")
         if reply.code != 354:
-            raise _refusal("DATA", reply)
-        protocol = self._say(content.replace(b"\r\n.", b"\r\n..") + b".\r\n")
+            raise reply_error("DATA", reply, self._sender)
+        protocol = self._connection.write(content.replace(b"\r\n.", b"\r\n..") + b".\r\n")
         self._exchange.unsent = False
         reply = await protocol.read_response()
         self._exchange.reply += f"Message: {reply.code} {reply.message}\n"
         if 400 <= reply.code < 600:
-            raise _refusal("the message", reply)
+            raise reply_error("the message", reply, self._sender)
         if reply.code != 250:
-            raise OutcomeUnknown(f"The mail server answered the message with {reply.code}.")
+            raise OutcomeUnknown(f"The mail server replied to the message with {reply.code}.")
 
 
 class Smtp(Provider):
@@ -138,8 +147,8 @@ class Smtp(Provider):
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._sender = mime.mailbox(settings["from_email"])
-        self._connections = Connections(settings, own_name=self._sender.domain)
+        self._sender = mime.parse_mailbox(settings["from_email"])
+        self._pool = ConnectionPool(settings, self._sender)
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
@@ -147,51 +156,50 @@ class Smtp(Provider):
             email = await asyncio.to_thread(mime.build, message, self._sender)
         else:
             email = mime.build(message, self._sender)
-        self._record(email, exchange)
-        if kept := self._connections.kept():
+        exchange.request = (
+            f"SMTP {self._pool.host}:{self._pool.port} ({self._pool.security})\n"
+            f"MAIL FROM:<{self._sender.address}>\n"
+            + "".join([f"RCPT TO:<{recipient}>\n" for recipient in email.recipients])
+        )
+        # Recorded as the body, so that a sensitive event's subject and links are not stored.
+        exchange.request_body = email.headers.replace("\r\n", "\n")
+        if idle := self._pool.take_idle():
+            exchange.secrets = idle.secrets
             try:
-                return await self._send_on(kept, email, exchange)
-            except _Stale:
-                exchange.reply = ""
+                return await self._send_on(idle, email, exchange)
+            except _StaleConnection:
+                exchange.reply, exchange.timeout_scope = "", Scope.CONFIG
         try:
-            connection = await self._connections.open()
+            connection = await self._pool.open(exchange)
         except SendError as error:
             exchange.reply = str(error)
             raise
         return await self._send_on(connection, email, exchange)
 
-    def _record(self, email: mime.Email, exchange: Exchange) -> None:
-        server = self._connections
-        exchange.request = (
-            f"SMTP {server.host}:{server.port} ({server.security})\n"
-            f"MAIL FROM:<{self._sender.address}>\n"
-            + "".join([f"RCPT TO:<{recipient}>\n" for recipient in email.recipients])
-        )
-        # With the body, so that a sensitive event's subject and links are dropped too.
-        exchange.request_body = email.headers.replace("\r\n", "\n")
-
     async def _send_on(
         self, connection: Connection, email: mime.Email, exchange: Exchange
     ) -> Receipt:
-        transaction, kept = _Transaction(connection.smtp, exchange), connection.messages > 0
+        transaction = _Transaction(connection, self._sender.address, exchange)
+        reused = connection.messages_sent > 0
         try:
-            await transaction.start(self._sender.address, kept)
-            refused = await transaction.address(email.recipients)
-            await transaction.write(email.content)
+            await transaction.mail_from(reused)
+            refused = await transaction.rcpt_to(email.recipients)
+            await transaction.data(email.content)
         except BaseException as error:
-            if isinstance(error, SendError | _Stale):
+            if isinstance(error, SendError | _StaleConnection):
                 connection.quit()
             else:
                 connection.abort()
             if not isinstance(error, SMTPException | OSError):
                 raise
             if not exchange.unsent:
-                raise OutcomeUnknown(f"The mail server gave no usable answer: {error}") from None
-            if kept:
-                raise _Stale from None
-            raise Temporary(f"The mail server broke off before the message: {error}") from None
-        self._connections.keep(connection)
+                raise OutcomeUnknown(f"The mail server gave no usable reply: {error}") from None
+            if reused:
+                raise _StaleConnection from None
+            text = f"The mail connection failed before the message: {error}"
+            raise Temporary(text, scope=exchange.timeout_scope) from None
+        self._pool.put_back(connection)
         return Receipt(provider_id=email.message_id, detail="\n".join(refused))
 
     async def close(self) -> None:
-        self._connections.close()
+        await self._pool.close()

@@ -5,12 +5,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from channels_app import aws
 from channels_app.errors import BadConfig, BadContent
 from channels_app.messages import Channel, Exchange, Message, Receipt
-from channels_app.providers.base import Provider
+from channels_app.providers.base import Provider, regex_field
+from channels_app.transport import aws
 
-MAX_CHARACTERS = 1600
+MAX_TEXT_LENGTH = 1600
 _ATTRIBUTES = {
     "sms_type": "AWS.SNS.SMS.SMSType",
     "sender_id": "AWS.SNS.SMS.SenderID",
@@ -20,15 +20,13 @@ _ATTRIBUTES = {
 
 class SnsSettings(aws.AwsSettings):
     sms_type = serializers.ChoiceField(["Transactional", "Promotional"], default="Transactional")
-    sender_id = serializers.RegexField(
+    sender_id = regex_field(
         r"\A(?=.*[A-Za-z])[A-Za-z0-9-]{3,11}\Z",
+        "Enter 3 to 11 letters, digits or hyphens, with a letter.",
         required=False,
-        error_messages={"invalid": "Enter 3 to 11 letters, digits or hyphens, with a letter."},
     )
-    from_number = serializers.RegexField(
-        r"\A\+?[0-9]{5,14}\Z",
-        required=False,
-        error_messages={"invalid": "Enter 5 to 14 digits, with or without a leading +."},
+    from_number = regex_field(
+        r"\A\+?[0-9]{5,14}\Z", "Enter 5 to 14 digits, with or without a leading +.", required=False
     )
     base_url = aws.endpoint_field("sns")
 
@@ -40,7 +38,7 @@ class Sns(Provider):
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._aws = aws.Aws("sns", settings)
+        self._aws = aws.AwsClient("sns", settings)
         self._attributes = {
             attribute: {"DataType": "String", "StringValue": settings[name]}
             for name, attribute in _ATTRIBUTES.items()
@@ -49,10 +47,8 @@ class Sns(Provider):
 
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.unsent = True
-        if len(message.text) > MAX_CHARACTERS:
-            raise BadContent(
-                f"The text has {len(message.text)} characters; SNS takes {MAX_CHARACTERS}."
-            )
+        if (length := len(message.text)) > MAX_TEXT_LENGTH:
+            raise BadContent(f"The text has {length} characters; SNS takes {MAX_TEXT_LENGTH}.")
         exchange.request_body = message.text
         params = {
             "PhoneNumber": message.address,
@@ -60,12 +56,12 @@ class Sns(Provider):
             "MessageAttributes": self._attributes,
         }
         try:
-            answer = await self._aws.call("Publish", params, exchange)
-        except aws.Refused as refusal:
-            if any(attribute in refusal.text for attribute in self._attributes):
-                raise BadConfig(str(refusal)) from None
-            raise refusal.usual_meaning() from None
-        return Receipt(provider_id=aws.message_id(answer))
+            response = await self._aws.call("Publish", params, exchange)
+        except aws.AwsError as error:
+            if any(attribute in error.text for attribute in self._attributes):
+                raise BadConfig(str(error)) from None
+            raise error.as_send_error() from None
+        return Receipt(provider_id=aws.message_id(response))
 
     async def close(self) -> None:
         await self._aws.close()

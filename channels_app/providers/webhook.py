@@ -5,44 +5,47 @@ import re
 import secrets
 import time
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC
 from typing import Any
 
 import msgspec
 from rest_framework import serializers
+from yarl import URL
 
-from channels_app.errors import BadRecipient, SendError, Temporary, Throttled
+from channels_app.errors import BadRecipient, Scope, SendError, Temporary, Throttled
 from channels_app.guard import UrlField
 from channels_app.http import HttpProvider, Reply, Request, status_error
 from channels_app.messages import Channel, Exchange, Message
 from tenants.api.serializers import SecretField, Strict
+from tenants.webhook_urls import redact_url
 
 SECRET_PREFIX = "whsec_"
 MAX_HEADERS = 20
+MIN_TOKEN_LENGTH = 8
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]{1,100}", re.ASCII)
 _HEADER_VALUE = re.compile(r"[ -~]{0,4096}")
-_OUR_HEADERS = re.compile(
+_RESERVED_HEADERS = re.compile(
     r"webhook-(id|timestamp|signature)|content-(type|length|encoding)|accept-encoding"
     r"|host|connection|keep-alive|transfer-encoding|te|trailer|upgrade|expect",
     re.IGNORECASE,
 )
 
 
-def key_of(secret: str) -> bytes:
+def decode_secret(secret: str) -> bytes:
     encoded = secret.removeprefix(SECRET_PREFIX)
     return b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
 
 
 def sign(key: bytes, message_id: str, timestamp: int | str, body: bytes) -> str:
-    # Not hmac.digest: it gives up the GIL, and getting that back costs far more than the hash.
+    # Not hmac.digest: it releases the GIL, and taking it again costs far more than the hash.
     mac = hmac.new(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
     return f"v1,{b64encode(mac.digest()).decode()}"
 
 
 def validate_secret(secret: str) -> None:
     try:
-        size = len(key_of(secret))
+        size = len(decode_secret(secret))
     except ValueError:
         size = 0
     if not (secret.startswith(SECRET_PREFIX) and 24 <= size <= 64):
@@ -55,12 +58,11 @@ def validate_headers(headers: Mapping[str, str]) -> None:
     for name, value in headers.items():
         if not _HEADER_NAME.fullmatch(name):
             raise serializers.ValidationError(f"{name[:100]!r} is not a header name.")
-        if _OUR_HEADERS.fullmatch(name):
+        if _RESERVED_HEADERS.fullmatch(name):
             raise serializers.ValidationError(f"{name} is set by Tidings.")
         if not _HEADER_VALUE.fullmatch(value):
-            raise serializers.ValidationError(
-                f"The value of {name} must be one line of at most 4096 ASCII characters."
-            )
+            message = f"The value of {name} must be one line of at most 4096 ASCII characters."
+            raise serializers.ValidationError(message)
 
 
 class WebhookSettings(Strict):
@@ -69,7 +71,7 @@ class WebhookSettings(Strict):
     previous_secret = SecretField(
         validators=[validate_secret],
         required=False,
-        help_text="Signs too, while the receiver moves to the new secret.",
+        help_text="Adds a second signature, while the receiver moves to the new secret.",
     )
     headers = serializers.DictField(
         child=serializers.CharField(allow_blank=True),
@@ -79,8 +81,8 @@ class WebhookSettings(Strict):
     )
 
 
-def body_of(message: Message) -> bytes:
-    """The same bytes on every attempt, with the data exactly as the producer wrote it."""
+def encode_body(message: Message) -> bytes:
+    """Encode the body: the same bytes on every attempt, with the producer's data unchanged."""
     event = message.event
     return msgspec.json.encode(
         {
@@ -98,17 +100,28 @@ class Webhook(HttpProvider):
     channel = Channel.WEBHOOK
     settings_schema = WebhookSettings
     signing_secrets = frozenset({"secret", "previous_secret"})
+    secret_urls = frozenset({"url"})
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._keys = [key_of(settings[n]) for n in ("secret", "previous_secret") if n in settings]
+        names = ("secret", "previous_secret")
+        self._keys = [decode_secret(settings[name]) for name in names if name in settings]
+        self._redact_url = redact_url(settings["url"]) != settings["url"]
 
     @classmethod
-    def made_secrets(cls) -> dict[str, str]:
+    def new_secrets(cls) -> dict[str, str]:
         return {"secret": SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()}
 
+    @classmethod
+    def reply_secrets(cls, settings: Mapping[str, Any]) -> Iterable[str]:
+        """An error page or a redirect may repeat the URL's path and query, or a part of them."""
+        url = URL(settings["url"])
+        parts = [*url.parts, *(value or name for name, value in url.query.items())]
+        tokens = {part for part in parts if len(part) >= MIN_TOKEN_LENGTH}
+        return {url.raw_path_qs, url.path, url.raw_query_string, *tokens} - {"", "/"}
+
     async def request(self, message: Message, exchange: Exchange) -> Request:
-        body, now = body_of(message), int(time.time())
+        body, now = encode_body(message), int(time.time())
         signatures = [sign(key, message.id, now, body) for key in self._keys]
         return Request(
             self.settings["url"],
@@ -120,15 +133,18 @@ class Webhook(HttpProvider):
             },
             credentials=self.settings.get("headers") or {},
             body=body,
+            redact_url=self._redact_url,
         )
 
     def explain(self, reply: Reply) -> SendError:
-        text = f"The receiver answered HTTP {reply.status}."
+        text = f"The receiver returned HTTP {reply.status}."
         if reply.status == 410:
             return BadRecipient(f"{text} It wants no more webhooks.", suppress="gone")
-        if isinstance(status_error(reply), Throttled):
-            return Throttled(text, retry_after=reply.retry_after)
+        if isinstance(usual := status_error(reply), Throttled):
+            # Without a Retry-After, a receiver may be limiting only this kind of event.
+            scope = Scope.CONFIG if reply.retry_after else Scope.MESSAGE
+            return Throttled(text, retry_after=reply.retry_after, scope=scope)
         if 300 <= reply.status < 400:
-            return Temporary(f"{text} Redirects are not followed.")
-        # Even a 400 or a 404 is most often a receiver in the middle of a bad deploy.
-        return Temporary(text)
+            return Temporary(f"{text} Redirects are not followed.", scope=Scope.CONFIG)
+        # Even a 400 or a 404 is temporary: it most often comes from a bad deploy of the receiver.
+        return Temporary(text, scope=usual.scope if isinstance(usual, Temporary) else None)

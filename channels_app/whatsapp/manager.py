@@ -1,4 +1,4 @@
-"""What a WhatsApp provider offers if Tidings can manage templates through it."""
+"""The interface of a WhatsApp provider that can submit and list templates."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,7 +8,7 @@ from channels_app.callbacks import TemplateStatus
 from channels_app.whatsapp.wording import Wording
 
 
-class Status(StrEnum):
+class ApprovalStatus(StrEnum):
     NEW = "new"
     PENDING = "pending"
     APPROVED = "approved"
@@ -18,29 +18,36 @@ class Status(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
-# A delivery waits in these, since approval may still come.
-UNDECIDED = (Status.NEW, Status.PENDING, Status.PAUSED)
+# A delivery waits while its template has one of these statuses, since it may still be approved.
+UNDECIDED = (ApprovalStatus.NEW, ApprovalStatus.PENDING, ApprovalStatus.PAUSED)
 
-_STATUSES = {
-    "unsubmitted": Status.NEW,
-    **dict.fromkeys(("approved", "reinstated", "flagged", "locked"), Status.APPROVED),
-    "paused": Status.PAUSED,
-    "rejected": Status.REJECTED,
+_STATUSES_BY_VENDOR_NAME = {
+    "unsubmitted": ApprovalStatus.NEW,
+    **dict.fromkeys(("approved", "reinstated", "flagged", "locked"), ApprovalStatus.APPROVED),
+    "paused": ApprovalStatus.PAUSED,
+    "rejected": ApprovalStatus.REJECTED,
     **dict.fromkeys(
         ("disabled", "deleted", "pending_deletion", "archived", "limit_exceeded"),
-        Status.UNAVAILABLE,
+        ApprovalStatus.UNAVAILABLE,
     ),
 }
 
 
-def verdict(
-    provider_id: object, name: str, language: str, word: str, reason: object
+def normalise_status(
+    provider_id: object,
+    name: str,
+    language: str,
+    vendor_status: str,
+    reason: object,
+    category: str = "",
 ) -> TemplateStatus:
-    """A vendor's status in our words. One that we do not know is asked about again."""
-    status = _STATUSES.get(word.lower(), Status.PENDING)
-    if status is Status.APPROVED or reason in (None, "", "NONE"):
-        reason = f"The provider says {word}." if status is Status.UNAVAILABLE else ""
-    return TemplateStatus(str(provider_id), name, language.replace("_", "-"), status, str(reason))
+    """Convert a vendor's status to ours. An unknown one is pending, so it is checked again."""
+    status = _STATUSES_BY_VENDOR_NAME.get(vendor_status.lower(), ApprovalStatus.PENDING)
+    if status is ApprovalStatus.APPROVED or reason in (None, "", "NONE"):
+        is_unavailable = status is ApprovalStatus.UNAVAILABLE
+        reason = f"The provider says {vendor_status}." if is_unavailable else ""
+    language = language.replace("_", "-")
+    return TemplateStatus(str(provider_id), name, language, status, str(reason), category.lower())
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +61,8 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
-    """A template at the provider. It has no wording if it is of a kind that we cannot send."""
+class ListedTemplate:
+    """A template at the provider. It has no wording if Tidings cannot send its kind."""
 
     state: TemplateStatus
     category: str
@@ -63,12 +70,17 @@ class Listed:
 
 
 class TemplateManager:
-    """Mixed into a provider. Each method raises a SendError; BadContent is a refusal."""
+    """A mixin for providers. Each method may raise a SendError; BadContent means a rejection."""
 
-    # The setting that says whose templates these are. Approvals do not outlive its value.
+    # The setting that identifies the vendor account. When it changes, approvals are deleted.
     account_setting: ClassVar[str]
     # Whether a send names its template by the provider's id rather than by name.
     sends_by_id: ClassVar[bool] = False
+
+    @staticmethod
+    def as_submitted(wording: Wording) -> Wording:
+        """The wording as the provider holds it once it is submitted."""
+        return wording
 
     async def submit(self, draft: Draft) -> TemplateStatus:
         raise NotImplementedError
@@ -76,15 +88,15 @@ class TemplateManager:
     async def status(self, provider_id: str) -> TemplateStatus:
         raise NotImplementedError
 
-    async def page(self, cursor: str) -> tuple[list[Listed], str]:
-        """Some of the account's templates, and the cursor of the next page if there is one."""
+    async def template_page(self, cursor: str) -> tuple[list[ListedTemplate], str]:
+        """One page of the account's templates, and the next page's cursor (empty at the end)."""
         raise NotImplementedError
 
-    async def templates(self) -> list[Listed]:
-        found, cursor = await self.page("")
+    async def templates(self) -> list[ListedTemplate]:
+        templates, cursor = await self.template_page("")
         seen = {""}
         while cursor not in seen:
             seen.add(cursor)
-            more, cursor = await self.page(cursor)
-            found += more
-        return found
+            more, cursor = await self.template_page(cursor)
+            templates += more
+        return templates

@@ -1,5 +1,5 @@
-"""Taking an embedded install's data elsewhere: to a backup, or to PostgreSQL."""
+"""Copies an embedded install's data to a backup folder or to PostgreSQL."""
 
 
-class Refused(Exception):
-    """Says why, in words for the operator."""
+class DataCopyError(Exception):
+    """A backup or a move cannot continue. The message is shown to the operator."""

@@ -1,1 +1,1 @@
-"""Django's PostgreSQL backend, made so that neither side waits for ever on the other."""
+"""A PostgreSQL backend that survives a frozen server or client process, which no setting can do."""

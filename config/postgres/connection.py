@@ -1,4 +1,4 @@
-"""A connection that fails with OperationalError whenever a new one would be the cure."""
+"""A psycopg connection that raises OperationalError whenever the fix is to reconnect."""
 
 import time
 from contextlib import suppress
@@ -9,63 +9,61 @@ from psycopg import errors, generators
 from psycopg.abc import PQGen
 from psycopg.pq import TransactionStatus
 
-from config.postgres.server import DOUBT_SECONDS, SILENT, Server, server_at
+from config.postgres.monitor import PROBE_AFTER_SECONDS, ServerMonitor, monitor_for
 
 T = TypeVar("T")
-# psycopg takes these for the program's own mistakes. The second comes from a demoted primary.
-LOST = (errors.IdleInTransactionSessionTimeout, errors.ReadOnlySqlTransaction)
+# psycopg classes these as internal errors. The second comes from a primary that was demoted.
+RECONNECT_ERRORS = (errors.IdleInTransactionSessionTimeout, errors.ReadOnlySqlTransaction)
 IN_TRANSACTION = (TransactionStatus.INTRANS, TransactionStatus.INERROR)
-
-
-class _Silence(Exception):
-    pass
+UNRESPONSIVE_MESSAGE = "The database server does not respond."
 
 
 class Connection(psycopg.Connection[Any]):
-    server: Server
+    monitor: ServerMonitor
 
     @classmethod
     def open(cls, params: dict[str, Any]) -> Self:
-        server = server_at(params)
-        if server.is_silent:
-            raise psycopg.OperationalError(SILENT)
+        monitor = monitor_for(params)
+        if monitor.is_unresponsive:
+            raise psycopg.OperationalError(UNRESPONSIVE_MESSAGE)
         try:
             connection = cls.connect(**params)
         except errors.ConnectionTimeout:
-            server.note_timeout()
+            monitor.start_probe(timed_out=True)
             raise
-        connection.server = server
+        connection.monitor = monitor
         return connection
 
     def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
         try:
-            return super().wait(self._watched(gen), *args, **kwargs)
-        except (_Silence, *LOST) as error:
+            return super().wait(self._abort_if_unresponsive(gen), *args, **kwargs)
+        except RECONNECT_ERRORS as error:
             self.pgconn.finish()
             raise psycopg.OperationalError(str(error)) from error
 
-    def _watched(self, gen: PQGen[T]) -> PQGen[T]:
-        """psycopg resumes this ten times a second, with nothing ready, until the answer comes."""
-        began = time.monotonic()
+    def _abort_if_unresponsive(self, gen: PQGen[T]) -> PQGen[T]:
+        """Wrap a query's generator. psycopg resumes it ten times a second while it has no data."""
+        started = time.monotonic()
         try:
-            wanted = next(gen)
+            wait_for = next(gen)
             while True:
-                if not (ready := (yield wanted)):
-                    if self.server.is_silent:
-                        raise _Silence(SILENT)
-                    if time.monotonic() - began > DOUBT_SECONDS:
-                        self.server.doubt()
-                wanted = gen.send(ready)
+                if not (ready := (yield wait_for)):
+                    if self.monitor.is_unresponsive:
+                        self.pgconn.finish()
+                        raise psycopg.OperationalError(UNRESPONSIVE_MESSAGE)
+                    if time.monotonic() - started > PROBE_AFTER_SECONDS:
+                        self.monitor.report_slow_query()
+                wait_for = gen.send(ready)
         except StopIteration as end:
             result: T = end.value
             return result
 
-    def show_life(self) -> None:
-        """From any thread: restart the server's clock on an open transaction."""
+    def ping_transaction(self) -> None:
+        """Restart the server's idle timer for an open transaction. Any thread may call this."""
         if not self.lock.acquire(blocking=False):
             return
         try:
-            # The owner finds out for itself if the connection is gone.
+            # If the connection is lost, the thread that uses it gets an error on its next query.
             with suppress(psycopg.Error):
                 if self.pgconn.transaction_status in IN_TRANSACTION:
                     # An empty query takes no snapshot, and a failed transaction accepts it too.
@@ -75,5 +73,5 @@ class Connection(psycopg.Connection[Any]):
             self.lock.release()
 
     def close(self) -> None:
-        with self.lock:  # Not under the feet of `show_life`.
+        with self.lock:  # Waits for a ping that is in progress.
             super().close()

@@ -8,7 +8,7 @@ from typing import Any
 from celery.beat import ScheduleEntry, Scheduler, SchedulingError
 
 from config.celery import app
-from notifications.console import health
+from notifications.queue import heartbeat
 from notifications.tasks import SCHEDULE
 
 logger = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Beat(Scheduler):
-    # Take a connection from the pool for each message; Celery's own waits for a dead broker.
+    # Take a connection from the pool for each message; Celery's default blocks on a dead broker.
     producer: Any = None
 
     def __init__(self) -> None:
@@ -25,7 +25,7 @@ class Beat(Scheduler):
         super().__init__(app)
 
     def setup_schedule(self) -> None:
-        # Everything is due at start, so frequent restarts cannot put off an hourly task for ever.
+        # Everything is due at start, so frequent restarts cannot delay an hourly task for ever.
         for name, entry in SCHEDULE.items():
             self.add(name=name, last_run_at=LONG_AGO, **entry)
 
@@ -40,7 +40,7 @@ class Beat(Scheduler):
             self.failing = False
 
     def run(self) -> None:
-        with health.beating(health.BEAT):
+        with heartbeat.sending_heartbeats(heartbeat.BEAT):
             while not self.stopped.wait(self.tick()):
                 pass
 

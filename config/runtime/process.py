@@ -1,4 +1,4 @@
-"""The life of one process: its services run in threads, and the main thread takes the signals."""
+"""Runs one process: its services run in threads, and the main thread handles signals."""
 
 import gc
 import logging
@@ -12,13 +12,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from notifications.shutdown import stopping
+from notifications.queue.shutdown import stopping
 
 logger = logging.getLogger(__name__)
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
-GRACE_SECONDS = 45
-WATCH_SECONDS = 0.1
-OPEN_FILES = 65_536
+MAX_SHUTDOWN_SECONDS = 45
+POLL_SECONDS = 0.1
+MAX_OPEN_FILES = 65_536
 
 
 class Service(Protocol):
@@ -39,7 +39,7 @@ def catch_stop_signals() -> list[int]:
 
 
 def idle_under_honcho() -> bool:
-    """Honcho stops every process as soon as one exits, so one with no work waits for the stop."""
+    """Under honcho, wait for a stop signal and return True: it stops all processes if one exits."""
     if "HONCHO_PROCESS_NAME" not in os.environ:
         return False
     signals = catch_stop_signals()
@@ -49,10 +49,10 @@ def idle_under_honcho() -> bool:
     return True
 
 
-def run(*services: Service, abandoned: Callable[[], bool] = lambda: False) -> None:
+def run(*services: Service, is_orphaned: Callable[[], bool] = lambda: False) -> None:
     """Run until a stop signal comes. If one service ends by itself, stop the rest and fail."""
     signals = catch_stop_signals()
-    _tune()
+    _tune_process()
     threading.excepthook = _log_crash
     threads = [
         threading.Thread(target=service.run, name=type(service).__name__, daemon=True)
@@ -61,40 +61,38 @@ def run(*services: Service, abandoned: Callable[[], bool] = lambda: False) -> No
     for thread in threads:
         thread.start()
     ended: list[str] = []
-    while not (signals or ended or abandoned()):
-        time.sleep(WATCH_SECONDS)
+    while not (signals or ended or is_orphaned()):
+        time.sleep(POLL_SECONDS)
         ended = [thread.name for thread in threads if not thread.is_alive()]
     stopping.set()
     for service in services:
         service.stop()
     _join(threads)
     if ended:
-        sys.exit(f"Tidings stopped because its {ended[0]} did.")
+        sys.exit(f"Tidings stopped because its {ended[0]} stopped.")
 
 
 def _log_crash(crash: threading.ExceptHookArgs) -> None:
-    """Python's own report is not a log line, and holds the exception's text."""
+    """Log a thread's crash. Python's default report is not a log line, and quotes the exception."""
     name = crash.thread.name if crash.thread else "A thread"
     logger.error("%s crashed", name, exc_info=crash.exc_value)
 
 
 def _join(threads: list[threading.Thread]) -> None:
-    deadline = time.monotonic() + GRACE_SECONDS
+    deadline = time.monotonic() + MAX_SHUTDOWN_SECONDS
     for thread in threads:
         thread.join(deadline - time.monotonic())
         if thread.is_alive():
-            logger.error("%s did not stop within %d s", thread.name, GRACE_SECONDS)
+            logger.error("%s did not stop within %d s", thread.name, MAX_SHUTDOWN_SECONDS)
             os._exit(1)  # A normal exit would wait for the stuck pool threads.
 
 
-def _tune() -> None:
+def _tune_process() -> None:
     # Every send in flight holds a socket, and the usual soft limit is 1,024 or less.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-    # What start-up made lives for ever; the collector need not walk it again.
+    # Objects created at start-up are never freed, so the garbage collector can skip them.
     gc.freeze()
-    # A batch makes thousands of short-lived objects, which reference counts free anyway.
-    gc.set_threshold(20_000)

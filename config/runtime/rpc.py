@@ -14,24 +14,25 @@ from notifications.intake.rpc import service
 from notifications.intake.rpc.schema import SERVICE
 
 THREADS = 4
-GRACE_SECONDS = 20
+MAX_SHUTDOWN_SECONDS = 20
 
 
 class RpcServer:
     def __init__(self, host: str, port: int) -> None:
-        # gRPC's own error would not say why a port cannot be had.
+        # gRPC's own error would not say why the port is unavailable.
         web.listen(host, port).close()
         self.loop = asyncio.new_event_loop()
         self.stopped = asyncio.Event()
         self.threads = ThreadPoolExecutor(THREADS, "rpc")
-        self.loop.run_until_complete(self._open(f"[{host}]" if ":" in host else host, port))
+        bracketed_host = f"[{host}]" if ":" in host else host
+        self.loop.run_until_complete(self._create_server(bracketed_host, port))
 
-    async def _open(self, host: str, port: int) -> None:
+    async def _create_server(self, host: str, port: int) -> None:
         self.server = grpc.aio.server(
-            handlers=[service.handler(self.threads)],
+            handlers=[service.build_handler(self.threads)],
             options=[
                 ("grpc.max_receive_message_length", settings.TIDINGS_MAX_REQUEST_BYTES),
-                # Or a second install on the same port would silently get some of the calls.
+                # Otherwise a second install on the same port would silently get some of the calls.
                 ("grpc.so_reuseport", 0),
             ],
         )
@@ -49,7 +50,7 @@ class RpcServer:
         await self.server.start()
         await self.stopped.wait()
         await self.health.enter_graceful_shutdown()
-        await self.server.stop(GRACE_SECONDS)
+        await self.server.stop(MAX_SHUTDOWN_SECONDS)
 
     def run(self) -> None:
         with self.threads:

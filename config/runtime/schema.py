@@ -1,4 +1,4 @@
-"""Migrating the database, and waiting for another process to."""
+"""Migrates the database, or checks that its schema and encryption keys match this process."""
 
 import fcntl
 import logging
@@ -11,32 +11,33 @@ from contextlib import closing, contextmanager
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.loader import MigrationLoader
 
-from config import versions
-from tenants import rekeying
+from tenants import key_rotation
 
 logger = logging.getLogger(__name__)
-ADVISORY_LOCK = int.from_bytes(b"tidings")
+ADVISORY_LOCK_ID = int.from_bytes(b"tidings")
 
 
 def migrate(verbosity: int = 0) -> None:
-    with closing(connection), _one_at_a_time():
-        versions.refuse_later(connection)
+    with closing(connection), _migration_lock():
+        exit_if_schema_is_newer(connection)
         call_command("migrate", interactive=False, verbosity=verbosity)
-    _check_keys()
+    _check_encryption_keys()
 
 
-def _check_keys() -> None:
-    """With the wrong keys it would accept events that it can never send."""
+def _check_encryption_keys() -> None:
+    """Exit if the keys are wrong: the process would accept events that it can never send."""
     try:
         with closing(connection):
-            rekeying.check()
-    except rekeying.WrongKeys as error:
+            key_rotation.check_keys()
+    except key_rotation.MissingKeyError as error:
         sys.exit(f"Tidings cannot start: {error}")
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def _migration_lock() -> Iterator[None]:
     if settings.TIDINGS_EMBEDDED:
         directory = os.open(settings.TIDINGS_DATA_DIR, os.O_RDONLY)
         try:
@@ -47,32 +48,47 @@ def _one_at_a_time() -> Iterator[None]:
     else:
         with connection.cursor() as cursor:
             # Released when the connection closes.
-            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK_ID])
         yield
 
 
 def wait_until_migrated() -> None:
     reported = None
-    while obstacle := _obstacle():
-        if obstacle != reported:
-            logger.warning("Waiting for %s", obstacle)
-            reported = obstacle
+    while missing := _missing_requirement():
+        if missing != reported:
+            logger.warning("Waiting for %s", missing)
+            reported = missing
         time.sleep(0.5)
-    _check_keys()
+    _check_encryption_keys()
 
 
 def require_migrated() -> None:
-    """For commands that do not wait. A secret stored under a wrong key would stop every start."""
-    if obstacle := _obstacle():
-        sys.exit(f"Tidings cannot start: it needs {obstacle}")
-    _check_keys()
+    """Exit unless schema and keys are right. A secret saved with a wrong key blocks start-up."""
+    if missing := _missing_requirement():
+        sys.exit(f"Tidings cannot start: it needs {missing}")
+    _check_encryption_keys()
 
 
-def _obstacle() -> str | None:
+def _missing_requirement() -> str | None:
     try:
         with closing(connection):
-            versions.refuse_later(connection)
-            pending = versions.is_behind(connection)
+            exit_if_schema_is_newer(connection)
+            loader = MigrationLoader(connection)
     except OperationalError as error:
         return f"the database: {error}"
+    pending = set(loader.graph.nodes) - set(loader.applied_migrations)
     return "`release` to migrate the database" if pending else None
+
+
+def exit_if_schema_is_newer(database: BaseDatabaseWrapper) -> None:
+    """End the process if a later release has migrated the database."""
+    loader = MigrationLoader(database)
+    known = set(loader.disk_migrations)
+    known.update(old for squashed in loader.replacements.values() for old in squashed.replaces)
+    unknown = sorted(set(loader.applied_migrations) - known)
+    # Ignore apps that the operator has removed: their migrations stay in the table.
+    if newer := [f"{app}.{name}" for app, name in unknown if app in loader.migrated_apps]:
+        sys.exit(
+            f"Tidings cannot start: a later release has migrated the database ({newer[-1]}). "
+            "Run that release, or restore a backup from before the upgrade."
+        )

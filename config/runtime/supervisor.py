@@ -7,8 +7,7 @@ import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from multiprocessing.process import BaseProcess
 from socket import socket
 
@@ -19,7 +18,7 @@ from config.runtime import process
 
 logger = logging.getLogger(__name__)
 # Also the pause before a restart, so that a child which cannot start does not spin.
-WATCH_SECONDS = 0.25
+POLL_SECONDS = 0.25
 
 
 def add_processes_option(parser: argparse.ArgumentParser) -> None:
@@ -28,58 +27,47 @@ def add_processes_option(parser: argparse.ArgumentParser) -> None:
             raise argparse.ArgumentTypeError("must be at least 1")
         return int(text)
 
-    parser.add_argument(
-        "--processes",
-        type=count,
-        default=cpu_budget(use_cgroup_quota=True).count,
-        help="Default: one per core.",
-    )
+    cores = cpu_budget(use_cgroup_quota=True).count
+    parser.add_argument("--processes", type=count, default=cores, help="Default: one per core.")
 
 
 def supervise(
     make_service: Callable[[int], process.Service], count: int, sockets: Sequence[socket] = ()
 ) -> None:
-    """`make_service` is given each child's number, which is also that of its socket.
+    """Run `make_service(index)` in `count` child processes, and replace any child that exits.
 
-    A socket listens while any process has it open. So that a stopping install refuses connections,
-    and does not leave them waiting, only its child and the running supervisor keep it.
+    A socket listens while any process has it open. Only child `index` and the running supervisor
+    keep `sockets[index]`, so that a stopping install refuses connections instead of queueing them.
     """
+    supervisor_pid = os.getpid()
 
-    def start(index: int) -> process.Service:
-        _close(each for number, each in enumerate(sockets) if number != index)
-        return make_service(index)
+    def run_child(index: int) -> None:
+        for other_socket in [*sockets[:index], *sockets[index + 1 :]]:
+            other_socket.close()
+        process.run(make_service(index), is_orphaned=lambda: os.getppid() != supervisor_pid)
 
     signals = process.catch_stop_signals()
     # Children share what is loaded by now, but must not share a connection.
     connections.close_all()
     gc.freeze()
-    children = [_fork(partial(start, index)) for index in range(count)]
+    children = [_fork(run_child, index) for index in range(count)]
     while not signals:
         for index, child in enumerate(children):
             if not child.is_alive():
                 logger.error("Process %s ended with %s; replacing it", child.pid, child.exitcode)
-                children[index] = _fork(partial(start, index))
-        time.sleep(WATCH_SECONDS)
-    _close(sockets)
+                children[index] = _fork(run_child, index)
+        time.sleep(POLL_SECONDS)
+    for listener in sockets:
+        listener.close()
     for child in children:
         child.terminate()
     for child in children:
         child.join()
 
 
-def _close(sockets: Iterable[socket]) -> None:
-    for each in sockets:
-        each.close()
-
-
-def _fork(make_service: Callable[[], process.Service]) -> BaseProcess:
-    supervisor = os.getpid()
-
-    def serve() -> None:
-        process.run(make_service(), abandoned=lambda: os.getppid() != supervisor)
-
-    child = multiprocessing.get_context("fork").Process(target=serve)
-    # Held back until the child has its own handlers, or an early stop would be lost.
+def _fork(run_child: Callable[[int], None], index: int) -> BaseProcess:
+    child = multiprocessing.get_context("fork").Process(target=run_child, args=[index])
+    # Block signals until the child has its own handlers, or an early stop would be lost.
     signal.pthread_sigmask(signal.SIG_BLOCK, process.STOP_SIGNALS)
     child.start()
     signal.pthread_sigmask(signal.SIG_UNBLOCK, process.STOP_SIGNALS)

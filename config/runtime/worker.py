@@ -7,17 +7,17 @@ from celery.worker import state
 from celery.worker.consumer import Consumer
 
 from config.celery import app
-from config.runtime import broker
-from notifications.console import health
+from config.runtime import memory_broker
+from notifications.queue import heartbeat
 
 logger = logging.getLogger(__name__)
-# Each queue's drain may hold a thread for long; the spare ones answer rings meanwhile.
+# Each queue's drain may hold a thread for a long time. Spare threads handle wake-ups meanwhile.
 SPARE_THREADS = 4
 
 
-class PromptConsumer(Consumer):
+class FastReconnectConsumer(Consumer):
     def ensure_connected(self, conn: Any) -> Any:
-        """Try every second. Celery's pauses grow to 30 s, and nothing is sent during them."""
+        """Retry every second. Celery's backoff grows to 30 s, and nothing is sent meanwhile."""
         reported: list[Exception] = []
 
         def report(error: Exception, _: float) -> None:
@@ -36,7 +36,7 @@ class Worker:
         self.queues = queues
         self.controller = app.WorkController(
             pool_cls="threads",
-            consumer_cls=PromptConsumer,
+            consumer_cls=FastReconnectConsumer,
             concurrency=len(queues) + SPARE_THREADS,
             queues=queues,
             without_gossip=True,
@@ -48,10 +48,10 @@ class Worker:
             self.controller.timer.call_repeatedly(0.5, lambda: None)  # type: ignore[union-attr]
 
     def run(self) -> None:
-        with health.beating(health.WORKER, self.queues):
+        with heartbeat.sending_heartbeats(heartbeat.WORKER, self.queues):
             self.controller.start()
 
     def stop(self) -> None:
         # What Celery's own SIGTERM handler does: the consumer stops, then waits for the pool.
         state.should_stop = 0  # type: ignore[assignment]
-        broker.wake.set()
+        memory_broker.wake_up.set()

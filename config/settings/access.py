@@ -1,4 +1,4 @@
-"""Who may sign up, how long tokens last, and how often a password may be tried."""
+"""Who may sign up, how long tokens last, and how many login attempts are allowed."""
 
 from environ import Env
 

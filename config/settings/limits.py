@@ -1,4 +1,4 @@
-"""The stated limits, and what an operator may change about sending."""
+"""Limits on sizes, times and rates; test mode, allowed networks and custom providers."""
 
 from ipaddress import ip_network
 
@@ -13,7 +13,7 @@ TIDINGS_MAX_EVENT_BYTES = env.int("TIDINGS_MAX_EVENT_BYTES", 5 * MB)
 TIDINGS_MAX_REQUEST_BYTES = env.int("TIDINGS_MAX_REQUEST_BYTES", 25 * MB)
 TIDINGS_MAX_BATCH_EVENTS = env.int("TIDINGS_MAX_BATCH_EVENTS", 1000)
 TIDINGS_MAX_JSON_DEPTH = env.int("TIDINGS_MAX_JSON_DEPTH", 64)
-# More than the densest event of 5 MB holds.
+# More values than an event of 5 MB can hold.
 TIDINGS_MAX_JSON_VALUES = env.int("TIDINGS_MAX_JSON_VALUES", 3_000_000)
 TIDINGS_MAX_LISTED_RECIPIENTS = env.int("TIDINGS_MAX_LISTED_RECIPIENTS", 1000)
 TIDINGS_MAX_TOPIC_RECIPIENTS = env.int("TIDINGS_MAX_TOPIC_RECIPIENTS", 1_000_000)
@@ -24,19 +24,20 @@ TIDINGS_MAX_RENDERED_BYTES = env.int("TIDINGS_MAX_RENDERED_BYTES", MB)
 TIDINGS_MAX_LOOP_TURNS = env.int("TIDINGS_MAX_LOOP_TURNS", 100_000)
 TIDINGS_MAX_RENDER_SECONDS = env.float("TIDINGS_MAX_RENDER_SECONDS", 1.0)
 TIDINGS_MAX_PROVIDER_SECONDS = env.float("TIDINGS_MAX_PROVIDER_SECONDS", 15.0)
+# How long an incoming request may wait behind its tenant's other requests.
 TIDINGS_MAX_TURN_WAIT_SECONDS = env.float("TIDINGS_MAX_TURN_WAIT_SECONDS", 30.0)
 TIDINGS_MAX_KEPT_REPLY_BYTES = env.int("TIDINGS_MAX_KEPT_REPLY_BYTES", 4 * KB)
 TIDINGS_MAX_HELD_SECONDS = env.int("TIDINGS_MAX_HELD_SECONDS", 3 * 24 * 3600)
 TIDINGS_IDEMPOTENCY_SECONDS = env.int("TIDINGS_IDEMPOTENCY_SECONDS", 24 * 3600)
 DATA_UPLOAD_MAX_MEMORY_SIZE = TIDINGS_MAX_REQUEST_BYTES
 
-# For tenants that have none of their own.
+# The default limit on a tenant's API requests.
 _rate = {
     "count": env.int("TIDINGS_RATE_LIMIT_COUNT", 0),
     "seconds": env.int("TIDINGS_RATE_LIMIT_SECONDS", 60),
 }
 if _rate["count"] < 0 or _rate["seconds"] < 1:
-    raise ImproperlyConfigured("TIDINGS_RATE_LIMIT_COUNT and _SECONDS must be positive.")
+    raise ImproperlyConfigured("TIDINGS_RATE_LIMIT_COUNT must be 0 or more, _SECONDS 1 or more.")
 TIDINGS_RATE_LIMIT = _rate if _rate["count"] else None
 
 TIDINGS_LEASE_SECONDS = env.float("TIDINGS_LEASE_SECONDS", 30.0)

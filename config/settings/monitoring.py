@@ -6,9 +6,9 @@ from environ import Env
 from config import environment
 
 env = Env()
-FORMATTERS = {"json": "config.logs.Json", "plain": "config.logs.Plain"}
+FORMATTERS = {"json": "config.logs.JsonFormatter", "plain": "config.logs.PlainFormatter"}
 
-# Not env.str(), which takes a leading "$" for the name of another variable.
+# Not env.str(), which reads a value that starts with "$" as the name of another variable.
 TIDINGS_METRICS_TOKEN = env.ENVIRON.get("TIDINGS_METRICS_TOKEN", "")
 
 _format = env.str("TIDINGS_LOG_FORMAT", "") or ("plain" if environment.is_embedded() else "json")
@@ -23,7 +23,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        # Its lines hold paths, and those hold tokens. config.request_log stands in for it.
+        # It logs paths, which may hold tokens. config.http.request_log replaces it.
         "django.request": {"level": "CRITICAL"},
         **{
             app: {"level": env.str("TIDINGS_LOG_LEVEL", "INFO")}

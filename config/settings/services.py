@@ -13,7 +13,7 @@ env = Env()
 TIDINGS_EMBEDDED = environment.is_embedded()
 TIDINGS_DATA_DIR = Path(env.str("TIDINGS_DATA_DIR", "") or "data").resolve()
 TIDINGS_ENCRYPTION_KEYS = environment.encryption_keys()
-# Not env.str(), which takes a leading "$" for the name of another variable.
+# Not env.str(), which reads a value that starts with "$" as the name of another variable.
 SECRET_KEY = env.ENVIRON.get("SECRET_KEY", "")
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or REDIS_URL or "memory://localhost"
@@ -26,9 +26,9 @@ _database: dict[str, Any]
 _cache: dict[str, Any]
 
 if TIDINGS_EMBEDDED:
-    _kept = environment.open_data_dir(TIDINGS_DATA_DIR)
-    SECRET_KEY = SECRET_KEY or _kept["secret_key"]
-    TIDINGS_ENCRYPTION_KEYS.append(_kept["encryption_key"])
+    _secrets = environment.prepare_data_dir(TIDINGS_DATA_DIR)
+    SECRET_KEY = SECRET_KEY or _secrets["secret_key"]
+    TIDINGS_ENCRYPTION_KEYS.append(_secrets["encryption_key"])
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": TIDINGS_DATA_DIR / environment.DATABASE_FILE,
@@ -47,7 +47,7 @@ else:
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     _database = env.db_url("DATABASE_URL")
     _database |= {"ENGINE": "config.postgres", "CONN_HEALTH_CHECKS": True}
-    # A server that vanishes without a word must give an error, not hold a thread for hours.
+    # A server that becomes unreachable must cause an error, not block a thread for hours.
     _database["OPTIONS"] = {
         "connect_timeout": 3,
         "keepalives_idle": 10,

@@ -12,17 +12,21 @@ env = Env()
 BASE_DIR = Path(__file__).resolve().parents[2]
 
 DEBUG = env.bool("TIDINGS_DEBUG", False)
+if DEBUG and not is_embedded():
+    raise ImproperlyConfigured(
+        "production cannot use TIDINGS_DEBUG, whose pages show settings and data to any visitor."
+    )
 TIDINGS_PUBLIC_URL = env.str("TIDINGS_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
 _public = urlsplit(TIDINGS_PUBLIC_URL)
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
-# Not a default: it binds the host's subdomains, and loops behind a proxy that is not believed.
+# Off by default: it also applies to subdomains, and redirects forever behind an untrusted proxy.
 SECURE_SSL_REDIRECT = env.bool("TIDINGS_HTTPS_ONLY", False)
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 SECURE_SSL_HOST = _public.netloc
-# A program would follow a redirect of its POST with a GET, and take the 200 for a yes.
+# An API client would follow a redirected POST with a GET, and mistake the 200 for success.
 SECURE_REDIRECT_EXEMPT = [r"^(api/v1|webhooks|callbacks)/", r"^(healthz|readyz|metrics)$"]
 if SECURE_SSL_REDIRECT and _public.scheme != "https":
     raise ImproperlyConfigured("TIDINGS_HTTPS_ONLY needs an https TIDINGS_PUBLIC_URL.")
@@ -45,6 +49,7 @@ INSTALLED_APPS = [
     "notifications",
     "config",
 ]
+# For pages: the admin, the preference page, the API reference and static files.
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -52,11 +57,18 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    # Before MessageMiddleware, so that a stored response includes the messages' cookie.
+    "tenants.admin.submissions.SubmitOnceMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "notifications.recipients.hiding.middleware",
+    # Last, so that Content-Length is set after it.
+    "notifications.admin.redaction.RedactLinksMiddleware",
 ]
+# Used instead of MIDDLEWARE for the API, webhooks, callbacks, probes and metrics; see wsgi.py.
+# These need no sessions, cookies or static files, and each middleware slows down intake.
+API_MIDDLEWARE = ["django.middleware.security.SecurityMiddleware"]
 ROOT_URLCONF = "config.urls"
+CSRF_FAILURE_VIEW = "config.http.errors.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -67,7 +79,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]
@@ -89,25 +101,27 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["tenants.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["tenants.api.bodies.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["tenants.api.bodies.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "tenants.api.bodies.AlwaysJson",
-    "DEFAULT_PAGINATION_CLASS": "tenants.api.lists.NewestFirst",
-    "DEFAULT_FILTER_BACKENDS": ["tenants.api.lists.Selection"],
-    "DEFAULT_SCHEMA_CLASS": "tenants.api.schema.Schema",
-    "EXCEPTION_HANDLER": "tenants.api.problems.handle",
+    "DEFAULT_RENDERER_CLASSES": ["notifications.api.redaction.RedactingRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "tenants.api.bodies.JsonOnlyNegotiation",
+    "DEFAULT_PAGINATION_CLASS": "tenants.api.lists.NewestFirstPagination",
+    "DEFAULT_FILTER_BACKENDS": ["tenants.api.lists.SerializerFilterBackend"],
+    "DEFAULT_SCHEMA_CLASS": "tenants.api.schema.ApiSchema",
+    "EXCEPTION_HANDLER": "notifications.api.redaction.handle_error",
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Tidings",
-    "DESCRIPTION": "Send events; Tidings decides who hears, delivers, and explains each message.",
+    "DESCRIPTION": "Send events. Tidings picks the recipients, delivers and explains each message.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "DeliveryStatus": "notifications.states.Status",
         "EventStatus": "notifications.states.EventStatus",
+        "SkipReason": "notifications.models.notifications.SkipReason",
+        "ReasonEnum": "notifications.models.recipients.Suppression.Reason",
         "UploadStatus": "notifications.models.uploads.UploadStatus",
         "UploadKind": "notifications.models.uploads.UploadKind",
-        "ChannelEnum": "channels_app.models.configs.CHANNELS",
+        "ChannelEnum": "channels_app.models.configs.CHANNEL_CHOICES",
         "PersonalChannel": "notifications.recipients.people.PERSONAL_CHANNELS",
     },
     "SERVE_INCLUDE_SCHEMA": False,

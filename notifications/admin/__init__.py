@@ -1,5 +1,7 @@
-from notifications.admin import (
-    bulk,
+"""The admin's pages. Importing a module registers its admin classes."""
+
+from notifications.admin import (  # noqa: F401
+    bulk_jobs,
     configs,
     deliveries,
     events,
@@ -7,23 +9,9 @@ from notifications.admin import (
     recipients,
     records,
     rules,
+    skipped_recipients,
     sources,
     templates,
     topics,
     uploads,
 )
-
-__all__ = [
-    "bulk",
-    "configs",
-    "deliveries",
-    "events",
-    "lanes",
-    "recipients",
-    "records",
-    "rules",
-    "sources",
-    "templates",
-    "topics",
-    "uploads",
-]

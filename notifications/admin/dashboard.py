@@ -9,27 +9,30 @@ from django.utils.html import format_html
 from channels_app.messages import Channel
 from channels_app.models import ChannelConfig
 from notifications import tasks
-from notifications.admin.filters import PERIODS, spelled
+from notifications.admin.filters import PERIODS, format_span
 from notifications.admin.first_steps import first_steps
-from notifications.admin.scope import Scope
-from notifications.console import health, stats
-from notifications.console.rollups import FAILED, LONGER
-from notifications.delivery.explain import hold_of
+from notifications.admin.lanes import held_link, with_route
+from notifications.admin.scope import TenantScope
+from notifications.delivery.lanes.holds import hold_of, waiting_lanes
 from notifications.models import Delivery, Lane, Rollup
-from tenants.admin.display import Panel, badge, link, shown, table, url_of
+from notifications.models.lanes import HoldReason
+from notifications.queue import heartbeat
+from notifications.stats import summary
+from notifications.stats.rollups import FAILED_STATUSES, OVER_A_DAY_MS
+from tenants.admin.display import Panel, badge, format_value, link, table
 
-MOST_ROWS = 8
-MOST_LANES = 200
-# From these on, a number is shown in red.
+MAX_ROWS = 8
+MAX_LANES = 200
+# A number is shown in red when it reaches its threshold.
 HIGH_FAILURE_RATE = 0.05
 LONG_WAIT_SECONDS = 60
 UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    scope, period = Scope(request), request.GET.get("period", "")
+    scope, period = TenantScope(request), request.GET.get("period", "")
     period = period if period in PERIODS else next(iter(PERIODS))
-    figures = Figures(scope, stats.Span.last(*PERIODS[period]))
+    stats = DeliveryStats(scope, summary.TimeSpan.last(*PERIODS[period]))
     steps = first_steps(scope)
     return context | {
         "title": "Dashboard",
@@ -38,33 +41,33 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "periods": list(PERIODS),
         "steps": steps,
         "next_step": next((step for step in steps if not step.done), None),
-        "processes": _processes(),
-        "tiles": [*figures.tiles(), _backlog(scope)],
-        "charts": figures.charts(),
-        "trouble": _trouble(scope),
-        "tables": [figures.by_channel(), figures.reasons()],
+        "processes": _process_badges(),
+        "tiles": [*stats.tiles(), _backlog_tile(scope)],
+        "charts": stats.charts(),
+        "config_problems": _config_problems(scope),
+        "tables": [stats.by_channel(), stats.reasons()],
     }
 
 
-class Figures:
-    def __init__(self, scope: Scope, span: stats.Span) -> None:
+class DeliveryStats:
+    def __init__(self, scope: TenantScope, span: summary.TimeSpan) -> None:
         self.scope, self.span = scope, span
-        self.stats = stats.read(scope.rows(Rollup), span)
+        self.stats = summary.read(scope.rows(Rollup), span)
         self.channels = [each.value for each in Channel if each.value in self.stats.channels]
 
     def url(self, **filters: str) -> str:
-        return self.scope.url(Delivery, created=spelled(self.span), **filters)
+        return self.scope.url(Delivery, created=format_span(self.span), **filters)
 
     def tiles(self) -> list[dict[str, Any]]:
         total, sent = self.stats.total, self.url(outcome="sent")
         delivered = f"{total.statuses['delivered']:,} confirmed delivered"
-        rate = f"{_percent(total.failure_rate)} of those tried" if total.failed else "None"
+        rate = f"{_percent(total.failure_rate)} of those attempted" if total.failed else "None"
         is_high = (total.failure_rate or 0) >= HIGH_FAILURE_RATE
-        half = f"95% of sends; half {_within(total, 0.5)}" if total.sent else "Nothing was sent"
+        note = f"95% of sends; half {_send_time(total, 0.5)}" if total.sent else "Nothing was sent"
         return [
             _tile("Sent", f"{total.sent:,}", delivered, sent),
             _tile("Failed", f"{total.failed:,}", rate, self.url(outcome="failed"), is_high),
-            _tile("Time to send", _within(total, 0.95), half, sent),
+            _tile("Time to send", _send_time(total, 0.95), note, sent),
         ]
 
     def charts(self) -> dict[str, Any] | None:
@@ -75,7 +78,7 @@ class Figures:
         points = {c: [self.stats.series[part.since, c] for part in parts] for c in self.channels}
         return {
             "labels": [f"{part.since:{label}}" for part in parts],
-            "links": [self.scope.url(Delivery, created=spelled(part)) for part in parts],
+            "links": [self.scope.url(Delivery, created=format_span(part)) for part in parts],
             "volume": {c: [point.ended for point in points[c]] for c in points},
             "failures": {c: [point.failure_rate for point in points[c]] for c in points},
         }
@@ -83,9 +86,9 @@ class Figures:
     def by_channel(self) -> Panel:
         rows = []
         for channel in self.channels:
-            totals, only = self.stats.channels[channel], {"channel__exact": channel}
-            sent, failed = (self.url(outcome=outcome, **only) for outcome in ("sent", "failed"))
-            skipped = self.url(status__exact="skipped", **only)
+            totals, filters = self.stats.channels[channel], {"channel__exact": channel}
+            sent, failed = (self.url(outcome=outcome, **filters) for outcome in ("sent", "failed"))
+            skipped = self.url(status__exact="skipped", **filters)
             rows.append(
                 (
                     channel,
@@ -93,83 +96,72 @@ class Figures:
                     link(skipped, f"{totals.statuses['skipped']:,}"),
                     link(failed, f"{totals.failed:,}"),
                     link(failed, _percent(totals.failure_rate)),
-                    link(sent, _within(totals, 0.95)),
+                    link(sent, _send_time(totals, 0.95)),
                 )
             )
         head = ("Channel", "Sent", "Skipped", "Failed", "Rate", "95% sent")
         return table("By channel", head, rows)
 
     def reasons(self) -> Panel:
-        rows = [
-            (
-                reason.replace("_", " "),
-                channel,
-                badge(status),
-                link(
-                    self.url(status__exact=status, reason=reason, channel__exact=channel),
-                    f"{count:,}",
-                ),
-            )
-            for (status, reason, channel), count in self.stats.reasons.most_common()
-            if status in FAILED
-        ]
+        rows = []
+        for (status, reason, channel), count in self.stats.reasons.most_common():
+            if status in FAILED_STATUSES:
+                url = self.url(status__exact=status, reason=reason, channel__exact=channel)
+                label = reason.replace("_", " ")
+                rows.append((label, channel, badge(status), link(url, f"{count:,}")))
         head = ("Reason", "Channel", "Status", "Deliveries")
-        return table("Top failure reasons", head, rows[:MOST_ROWS])
+        return table("Top failure reasons", head, rows[:MAX_ROWS])
 
 
 def _tile(title: str, value: str, note: str, url: str, is_bad: Any = False) -> dict[str, Any]:
     return {"title": title, "value": value, "note": note, "url": url, "is_bad": is_bad}
 
 
-def _backlog(scope: Scope) -> dict[str, Any]:
-    backlog = stats.backlog(scope.rows(Lane))
+def _backlog_tile(scope: TenantScope) -> dict[str, Any]:
+    backlog = summary.backlog(scope.rows(Lane))
     age = backlog.oldest_seconds
-    note = "Nothing is waiting" if age is None else f"The oldest has waited {_duration(age)}"
+    note = "Nothing is waiting" if age is None else f"The oldest has waited {_format_duration(age)}"
     count, url = f"{backlog.count:,}{'+' * backlog.is_more}", scope.url(Delivery, outcome="due")
     return _tile("Backlog now", count, note, url, age and age >= LONG_WAIT_SECONDS)
 
 
-def _trouble(scope: Scope) -> Panel | None:
-    """Lanes also tell of shared configs, which a member may not open."""
-    waiting = (
-        scope.rows(Lane).exclude(due_at=None).prefetch_related("tenant__daily_counts", "config")
-    )
-    rows, told = [], set()
-    for lane in waiting.order_by("due_at")[:MOST_LANES]:
+def _config_problems(scope: TenantScope) -> Panel | None:
+    """Lists held lanes and failing configs. A member sees a shared config only by its lane."""
+    rows: list[tuple[Any, ...]] = []
+    listed = set()
+    for lane in waiting_lanes(scope.rows(Lane)).order_by("due_at")[:MAX_LANES]:
         hold, config = hold_of(lane), getattr(lane, "config", None)
-        if hold and config and hold[0] != "rate_limited":
-            told.add(config.pk)
-            pending = url_of(
-                Delivery, tenant=lane.tenant.slug, lane=lane.pk, status__exact="pending"
-            )
+        if hold and config and hold.reason != HoldReason.RATE_LIMITED:
+            listed.add(config.pk)
+            held = held_link(lane) if len(rows) < MAX_ROWS else ""
             name = config if config.tenant_id else f"{config.key} (shared)"
-            state = badge(hold[0], "bad" if hold[0] == "bad_config" else "wait")
-            rows.append((name, lane.tenant.slug, state, hold[1], link(pending, "What waits")))
+            state = badge(hold.reason, "bad" if hold.reason == HoldReason.BAD_CONFIG else "wait")
+            rows.append((with_route(name, lane), lane.tenant.slug, state, hold.detail, held))
     failing = scope.rows(ChannelConfig).filter(active=True).exclude(problem="")
     rows += [
         (config, config.tenant or "(shared)", badge("failing"), config.problem, "")
-        for config in failing.exclude(pk__in=told).select_related("tenant")[: MOST_ROWS + 1]
+        for config in failing.exclude(pk__in=listed).select_related("tenant")[: MAX_ROWS + 1]
     ]
-    more = link(scope.url(Lane), "All lanes") if rows[MOST_ROWS:] else ""
-    head = ("Config", "Tenant", "State", "Why", "Deliveries")
-    return table("Configs that need attention", head, rows[:MOST_ROWS], more=more) if rows else None
+    more = link(scope.url(Lane), "All lanes") if rows[MAX_ROWS:] else ""
+    head = ("Config", "Tenant", "State", "Why", "Held")
+    return table("Configs that need attention", head, rows[:MAX_ROWS], more=more) if rows else None
 
 
-def _processes() -> list[str]:
-    alive = health.liveness()
+def _process_badges() -> list[str]:
+    alive = heartbeat.liveness()
     workers = badge("workers running", "good")
     if not alive.workers:
-        workers = _down("no worker is running", "Nothing is sent.", alive.worker_seen_at)
+        workers = _down_badge("no worker is running", "Nothing is sent.", alive.worker_seen_at)
     elif unserved := [queue for queue in tasks.QUEUES if queue not in alive.queues]:
         workers = badge(f"no worker serves {', '.join(unserved)}", "bad")
     if alive.beats:
         return [workers, badge("beat running", "good")]
-    stalled = "Retries and scheduled messages wait."
-    return [workers, _down("beat is not running", stalled, alive.beat_seen_at)]
+    effect = "Retries and scheduled messages wait."
+    return [workers, _down_badge("beat is not running", effect, alive.beat_seen_at)]
 
 
-def _down(what: str, effect: str, seen_at: datetime | None) -> str:
-    seen = format_html(" Last seen {}.", shown(seen_at)) if seen_at else ""
+def _down_badge(what: str, effect: str, seen_at: datetime | None) -> str:
+    seen = format_html(" Last seen {}.", format_value(seen_at)) if seen_at else ""
     return format_html("{} {}{}", badge(what, "bad"), effect, seen)
 
 
@@ -179,13 +171,13 @@ def _percent(share: float | None) -> str:
     return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
-def _within(totals: stats.Totals, share: float) -> str:
+def _send_time(totals: summary.Totals, share: float) -> str:
     if (bound := totals.within_ms(share)) is None:
         return "—"
-    return "over 1 d" if bound == LONGER else f"≤ {_duration(bound / 1000)}"
+    return "over 1 d" if bound == OVER_A_DAY_MS else f"≤ {_format_duration(bound / 1000)}"
 
 
-def _duration(seconds: float) -> str:
+def _format_duration(seconds: float) -> str:
     for size, unit in UNITS:
         if seconds >= size:
             return f"{seconds // size:.0f} {unit}"

@@ -1,55 +1,60 @@
 """Recipients, their devices, preferences and suppressions."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib import admin
 from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 
-from notifications.admin import timelines
-from notifications.admin.choices import choices_page
-from notifications.admin.deliveries import deliveries_panel
-from notifications.console.data.erase import erase
-from notifications.console.data.traces import Traces
-from notifications.delivery import control
-from notifications.models import Delivery, Device, Preferences, Recipient, Suppression
+from notifications.admin import erasure, timelines
+from notifications.admin.preferences import describe_choices, preferences_page
+from notifications.delivery.actions import changes
+from notifications.models import Device, Preferences, Recipient, Suppression
+from notifications.privacy.data_subject import DataSubject
+from notifications.recipients import earlier_addresses, opt_outs
 from notifications.recipients import serializers as schemas
-from notifications.recipients.fields import IdField, refuse_member_id
-from notifications.recipients.links import Link
+from notifications.recipients.fields import IdField, reject_member_id
+from notifications.recipients.preferences import PreferenceOwner
+from tenants.access import Right
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import Panel, link, table, url_of
 from tenants.admin.editable import EditableAdmin
 from tenants.admin.operations import Operation
-from tenants.api.serializers import Configuration, NamedField
+from tenants.api.serializers import ConfigurationSerializer, SafeSlugRelatedField
 
-MOST_DEVICES = 100
+MAX_DEVICES = 100
 
 
-class RecipientSchema(schemas.RecipientSerializer, Configuration):
-    """With the id in the body, where the API has it in the URL."""
+class RecipientFormSerializer(schemas.RecipientSerializer, ConfigurationSerializer):
+    """Takes the id as a field. The API takes it from the URL."""
 
     id = IdField(source="key", help_text="Your own id for this person.")
 
     def validate_id(self, key: str) -> str:
-        refuse_member_id(key)
+        reject_member_id(key)
         return self.validate_key(key)
 
     def update(self, instance: Recipient, validated_data: Any) -> Any:
-        transaction.on_commit(
-            lambda: control.reconsider_quiet_hours(instance.tenant_id, instance.key)
-        )
+        transaction.on_commit(lambda: changes.recheck_quiet_hours(instance.tenant_id, instance.key))
+        earlier_addresses.record([(vars(instance), validated_data)])
+        # That may have added opt-outs, and saving writes every column.
+        instance.refresh_from_db(fields=["preferences"])
         return super().update(instance, validated_data)
 
+    def remove(self, instance: Recipient) -> None:
+        opt_outs.delete_recipient(instance.tenant_id, instance.key)
 
-class OwnRecipientField(NamedField):
+
+class TenantRecipientField(SafeSlugRelatedField):
     def get_queryset(self) -> Any:
         return Recipient.objects.filter(tenant_id=self.context["tenant_id"])
 
 
-class DeviceSchema(schemas.DeviceSerializer, Configuration):
-    fixed = ("recipient", "token")
-    recipient = OwnRecipientField(
+class DeviceFormSerializer(schemas.DeviceSerializer, ConfigurationSerializer):
+    immutable_fields = ("recipient", "token")
+    recipient = TenantRecipientField(
         slug_field="key",
         help_text="The recipient's id.",
         error_messages={"does_not_exist": "There is no recipient with this id."},
@@ -60,88 +65,89 @@ class DeviceSchema(schemas.DeviceSerializer, Configuration):
 
 
 @admin.register(Recipient)
-class RecipientAdmin(timelines.WithTimeline, EditableAdmin):
-    stories = staticmethod(timelines.of_recipient)
-    serializer = RecipientSchema
-    heavy = ("data", "preferences")
+class RecipientAdmin(timelines.TimelineAdmin, EditableAdmin):
+    load_timelines = staticmethod(timelines.of_recipient)
+    serializer = RecipientFormSerializer
+    deferred_fields = ("data", "preferences")
     list_display = ("key", "owner", "name", "email", "phone", "locale", "created")
     exact_search = True
-    search_fields = ("key", "email", "phone")
+    search_fields = ("key",)
+    address_columns = (Lower("email"), F("phone"))
     search_help_text = "A whole id, email or phone"
-    details = ("created", "preferences")
-    exported = ("key", "name", "email", "phone", "locale", "timezone", "created_at")
-    hints = {"quiet_hours": "Times such as 22:00, in the recipient's zone."}
+    detail_fields = ("created", "preferences")
+    export_fields = ("key", "name", "email", "phone", "locale", "timezone", "created_at")
+    help_texts = {"quiet_hours": "Times such as 22:00, in the recipient's zone."}
     remove_warning = "Their devices are deleted too. This cannot be undone."
-    operations = (
-        Operation(
-            "erase_data",
-            "Erase",
-            warning="The recipient, their messages and their events' data are erased, and what is"
-            " pending for them is cancelled. Suppressions are kept. This cannot be undone.",
-        ),
-    )
+    operations = (Operation("erase_data", "Erase", warning=erasure.WARNING, style="danger"),)
+
+    def preferences(self, recipient: Recipient) -> list[str]:
+        return describe_choices(recipient.preferences)
 
     def erase_data(self, request: HttpRequest, obj: Recipient, data: Any) -> list[Panel]:
-        done = erase(Traces(obj.tenant_id, obj), self.author(request, obj.tenant))
-        counts = asdict(done) | {"rules": ", ".join(done.rules) or "none"}
-        labels = {"notifications": "Notifications deleted", "rules": "Rules that still name them"}
-        facts = [
-            (labels.get(name, name.replace("_", " ").capitalize()), str(value))
-            for name, value in counts.items()
-        ]
-        return [Panel("Erased", facts=facts)]
+        person = DataSubject(obj.tenant_id, obj)
+        return erasure.erase_and_report(person, self.author(request, obj.tenant))
+
+    def erase_address_view(self, request: HttpRequest) -> HttpResponse:
+        return erasure.by_address_page(self, request)
 
     def list_buttons(self, request: HttpRequest) -> list[dict[str, Any]]:
-        defaults = {"label": "Default preferences", "url": url_of(Preferences, page="defaults")}
-        return [defaults, *super().list_buttons(request)]
+        own = [{"label": "Default preferences", "url": url_of(Preferences, page="defaults")}]
+        if self.has_right(request, Right.EDIT):
+            own.append(
+                {"label": erasure.BY_ADDRESS, "url": url_of(Recipient, page="erase_address")}
+            )
+        return own + super().list_buttons(request)
 
     def get_urls(self) -> list[Any]:
-        own = self.route("<path:object_id>/preferences/", self.choices_view, "preferences")
-        return [own, *super().get_urls()]
+        return [
+            self.route("erase/", self.erase_address_view, "erase_address"),
+            self.route("<path:object_id>/preferences/", self.preferences_view, "preferences"),
+            *super().get_urls(),
+        ]
 
     def buttons(self, request: HttpRequest, obj: Any) -> list[dict[str, Any]]:
-        choices = {"label": "Preferences", "url": url_of(Recipient, obj.pk, "preferences")}
-        return [choices, *super().buttons(request, obj)]
+        button = {"label": "Preferences", "url": url_of(Recipient, obj.pk, "preferences")}
+        return [button, *super().buttons(request, obj)]
 
-    def choices_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        obj = self.find(request, object_id)
-        whose, back = Link(obj.tenant_id, obj.key), url_of(Recipient, obj.pk)
-        return choices_page(self, request, obj.tenant, whose, obj, back=back)
+    def preferences_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        obj = self.find_row(request, object_id)
+        owner, back = PreferenceOwner(obj.tenant_id, obj.key), url_of(Recipient, obj.pk)
+        return preferences_page(self, request, obj.tenant, owner, obj, back=back)
+
+    def lead_panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
+        return [timelines.latest_events_panel(obj)]
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
-        theirs = {"tenant": obj.tenant.slug, "recipient": obj.key}
-        devices = [(d, d.app, d.created_at) for d in obj.devices.order_by("-pk")[:MOST_DEVICES]]
-        add = link(url_of(Device, page="add", **theirs), "Add a device")
+        filters = {"tenant": obj.tenant.slug, "recipient": obj.key}
+        devices = [(d, d.app, d.created_at) for d in obj.devices.order_by("-pk")[:MAX_DEVICES]]
+        add = link(url_of(Device, page="add", **filters), "Add a device")
         more = add if self.has_change_permission(request, obj) else ""
-        deliveries = Delivery.objects.filter(tenant=obj.tenant, recipient=obj.key)
-        return [
-            table("Devices", ("Device", "App", "Registered"), devices, more=more),
-            deliveries_panel(deliveries, **theirs),
-        ]
+        return [table("Devices", ("Device", "App", "Registered"), devices, more=more)]
 
 
 @admin.register(Device)
 class DeviceAdmin(EditableAdmin):
-    serializer = DeviceSchema
-    heavy = ("recipient__data",)
+    serializer = DeviceFormSerializer
+    deferred_fields = ("recipient__data",)
     list_select_related = ("recipient",)
     list_display = ("__str__", "owner", "recipient", "app", "created")
     list_filter = ("platform",)
     exact_search = True
     search_fields = ("token",)
     search_help_text = "A whole token"
-    details = ("recipient", "created")
+    detail_fields = ("recipient", "created")
 
-    def values(self, request: HttpRequest, schema: Any) -> dict[str, Any]:
-        return {"recipient": request.GET.get("recipient")} | super().values(request, schema)
+    def form_values(self, request: HttpRequest, schema: Any) -> dict[str, Any]:
+        return {"recipient": request.GET.get("recipient")} | super().form_values(request, schema)
 
 
 @admin.register(Preferences)
 class PreferencesAdmin(ScopedAdmin):
-    heavy = ("preferences",)
+    deferred_fields = ("preferences",)
     list_display = ("__str__", "owner")
     exact_search = True
     search_fields = ("address",)
+    address_columns = (F("address"),)
     search_help_text = "A whole address"
 
     def get_urls(self) -> list[Any]:
@@ -150,24 +156,25 @@ class PreferencesAdmin(ScopedAdmin):
     def defaults_view(self, request: HttpRequest) -> HttpResponse:
         chosen = self.chosen_tenant(request)
         tenant = chosen.pop("tenant")
-        return choices_page(self, request, tenant, Link(tenant.pk), None, **chosen)
+        return preferences_page(self, request, tenant, PreferenceOwner(tenant.pk), None, **chosen)
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
-        obj = self.find(request, object_id)
-        whose = Link(obj.tenant_id, address=obj.address)
-        return choices_page(self, request, obj.tenant, whose, obj, back=url_of(Preferences))
+        obj = self.find_row(request, object_id)
+        owner = PreferenceOwner(obj.tenant_id, address=obj.address)
+        return preferences_page(self, request, obj.tenant, owner, obj, back=url_of(Preferences))
 
 
 @admin.register(Suppression)
 class SuppressionAdmin(EditableAdmin):
     serializer = schemas.SuppressionSerializer
-    heavy = ("detail",)
+    deferred_fields = ("detail",)
     list_display = ("address", "owner", "channel", "reason", "created")
     list_filter = ("channel", "reason")
     exact_search = True
     search_fields = ("address",)
+    address_columns = (F("address"),)
     search_help_text = "A whole address"
-    details = ("created",)
-    exported = ("channel", "address", "reason", "created_at")
+    detail_fields = ("created",)
+    export_fields = ("channel", "address", "reason", "created_at")
     remove_label = "Lift"
-    remove_warning = "Messages go to this address again, unless another entry suppresses it."
+    remove_warning = "Messages are sent to this address again, unless another entry suppresses it."

@@ -1,22 +1,28 @@
+"""Rules: their form, and its preview."""
+
 from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
 
-from channels_app.models import ChannelConfig, WhatsAppTemplate
-from notifications.admin import rule_trial
-from notifications.models import Event, Rule, Template, Topic
-from notifications.recipients.fields import InlineRecipient, InTopic
+from notifications.admin import rule_preview
+from notifications.admin.step_controls import steps_control
+from notifications.models import Event, Rule, Topic
+from notifications.recipients.fields import InlineRecipient, TopicEntry
 from notifications.routing.serializers import RuleSerializer
 from tenants.access import Right
 from tenants.admin.controls import Control, Group, OneOf, Rows, Text
-from tenants.admin.derive import children_of
 from tenants.admin.display import Panel, badge, url_of
 from tenants.admin.editable import EditableAdmin
+from tenants.admin.field_controls import controls_for
 from tenants.models import Tenant
 
-MOST_OFFERED = 500
+MAX_TOPICS = 500
+TO_HELP = (
+    "If this is empty, the rule notifies the recipients that the event names. An ingested webhook,"
+    " such as GitHub's, names none, so it goes to all of the tenant's members."
+)
 
 
 class AllMembers(Group):
@@ -30,19 +36,19 @@ def _shape_of(entry: Any) -> str:
     return next((shape for shape in ("members", "topic") if shape in entry), "person")
 
 
-def _entry() -> Control:
-    person = children_of(InlineRecipient().fields)
-    ids = "Or Liquid that gives one id or a list of them, such as {{ data.watchers }}."
-    liquid = "A field may take its value from the event, as in {{ data.customer.email }}."
+def _entry_control() -> Control:
+    person = controls_for(InlineRecipient().fields)
+    id_help = "Or Liquid that gives one id or a list of them, such as {{ data.watchers }}."
+    person_help = "A field may take its value from the event, as in {{ data.customer.email }}."
     shapes: dict[str, Control] = {
-        "recipient": Text(label="A recipient's ID", help=ids),
+        "recipient": Text(label="A recipient's ID", help=id_help),
         "person": Group(
             label="A person or address",
-            help=liquid,
+            help=person_help,
             children={"id": person["id"]} | person,
             required=True,
         ),
-        "topic": Group(label="A topic", children=children_of(InTopic().fields), required=True),
+        "topic": Group(label="A topic", children=controls_for(TopicEntry().fields), required=True),
         "members": AllMembers(label="The tenant's members", children={}),
     }
     return OneOf(children=shapes, shape_of=_shape_of)
@@ -51,56 +57,57 @@ def _entry() -> Control:
 @admin.register(Rule)
 class RuleAdmin(EditableAdmin):
     serializer = RuleSerializer
-    heavy = ("to", "condition")
+    deferred_fields = ("to", "condition")
     list_display = ("key", "owner", "events", "source", "channels", "state")
     list_filter = ("active",)
+    link_filters = ("source",)
     search_fields = ("key", "event_type")
-    details = ("state", "updated_at")
-    starts_with = {"steps": [{}]}
-    trial_template = "admin/console/rule_trial.html"
+    detail_fields = ("state", "updated_at")
+    initial_values = {"steps": [{}]}
+    preview_template = "admin/tidings/rule_preview.html"
     remove_label = "Deactivate"
     remove_warning = "It matches no more events. You can make it active again."
-    hints = {
+    help_texts = {
         "key": "Your name for it, such as order-shipped. It cannot be changed.",
-        "priority": "For events that set none.",
-        "ttl": "Nothing is sent later than this after it was due.",
-        "steps": "Each step sends on one channel. Without a template it sends a plain default.",
+        "condition": 'Liquid, such as data.total > 100 or recipient.data.plan == "pro".',
+        "category": "What recipients can opt out of, such as billing. If it is empty, their"
+        " preference page shows the rule's key.",
+        "priority": "Used for events that have no priority.",
+        "ttl": "A delivery expires this long after it was due.",
     }
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return (not obj or obj.active) and super().has_delete_permission(request, obj)
 
-    def refine(self, controls: dict[str, Control], values: dict[str, Any], obj: Any) -> None:
-        steps: Any = controls.pop("steps")
-        steps.noun = "step"
-        del controls["to"]
-        help = "With nobody here, it goes to those whom the event names."
-        controls["to"] = Rows(label="To", help=help, make=_entry, noun="recipient", empty=[])
-        controls["steps"] = steps
+    def form_values(self, request: HttpRequest, schema: Any) -> dict[str, Any]:
+        return super().form_values(request, schema) | {"tenant_id": schema.tenant_id}
+
+    def adjust_controls(
+        self, controls: dict[str, Control], values: dict[str, Any], obj: Any
+    ) -> None:
+        # Removed first, so that they come last.
+        del controls["to"], controls["steps"]
+        controls["to"] = Rows(
+            label="To", help=TO_HELP, make=_entry_control, noun="recipient", empty=[]
+        )
+        controls["steps"] = steps_control(values["tenant_id"])
 
     def suggestions(self, tenant: Tenant | None) -> Mapping[str, Any]:
-        kinds: dict[str, Any] = {
-            "template": Template,
-            "config": ChannelConfig,
-            "whatsapp_template": WhatsAppTemplate,
-        }
-        topics = Topic.objects.filter(tenant=tenant).values_list("key", flat=True)[:MOST_OFFERED]
-        return {"topic": topics} | {
-            name: model.serving(tenant and tenant.pk).values_list("key", flat=True)
-            for name, model in kinds.items()
-        }
+        topics = Topic.objects.filter(tenant=tenant).values_list("key", flat=True)
+        return {"topic": topics[:MAX_TOPICS]}
 
-    def try_out(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
+    def preview_draft(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
         key = data.pop("key", "draft")
-        schema = self.schema(tenant, data={"steps": [], **data, "active": True}, partial=True)
+        draft = {"steps": [], **data, "active": True}
+        schema = self.serializer_for(tenant, data=draft, partial=True)
         schema.is_valid(raise_exception=True)
-        return rule_trial.try_out(tenant.pk, {**schema.validated_data, "key": key})
+        return rule_preview.preview_panels(tenant.pk, {**schema.validated_data, "key": key})
 
     def buttons(self, request: HttpRequest, obj: Any) -> list[dict[str, Any]]:
-        if not self.allows(request, Right.SEND, obj):
+        if not self.has_right(request, Right.SEND, obj):
             return super().buttons(request, obj)
-        kind = (obj.event_type or "*").replace("*", "test")
-        url = url_of(Event, page="test", tenant=obj.tenant.slug, type=kind, source=obj.source)
+        name = (obj.event_type or "*").replace("*", "test")
+        url = url_of(Event, page="test", tenant=obj.tenant.slug, type=name, source=obj.source)
         return [{"label": "Send a test event", "url": url}, *super().buttons(request, obj)]
 
     def events(self, rule: Rule) -> str:

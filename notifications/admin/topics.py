@@ -1,3 +1,5 @@
+"""Topics and their subscriptions."""
+
 from typing import Any
 
 from django.contrib import admin
@@ -6,8 +8,7 @@ from rest_framework import serializers
 
 from notifications.models import Recipient, Subscription, Topic
 from notifications.recipients import topics
-from notifications.recipients.fields import IdField, Listed
-from notifications.recipients.topic_api import TopicSerializer
+from notifications.recipients.fields import BoundedListField, IdField
 from tenants import writes
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import Panel, link, table, url_of
@@ -15,11 +16,11 @@ from tenants.admin.editable import EditableAdmin
 from tenants.admin.operations import Operation
 from tenants.api.serializers import Strict
 
-RECENT = 50
+MAX_ROWS = 50
 
 
-class IdsSerializer(Strict):
-    recipients = Listed(child=IdField(), help_text="Their ids, one a line.")
+class RecipientIdsSerializer(Strict):
+    recipients = BoundedListField(child=IdField(), help_text="Their ids, one per line.")
 
     def validate_recipients(self, keys: list[str]) -> list[str]:
         stored = Recipient.objects.filter(tenant_id=self.context["tenant_id"], key__in=keys)
@@ -30,18 +31,18 @@ class IdsSerializer(Strict):
 
 @admin.register(Topic)
 class TopicAdmin(EditableAdmin):
-    serializer = TopicSerializer
+    serializer = topics.TopicSerializer
     list_display = ("key", "owner", "created")
     search_fields = ("key",)
-    details = ("created",)
-    remove_warning = "Its recipients stay. Rules and events that name it reach nobody through it."
+    detail_fields = ("created",)
+    remove_warning = "Its recipients stay, but are no longer notified through this topic."
     operations = (
-        Operation("subscribe", "Add recipients", schema=IdsSerializer),
-        Operation("unsubscribe", "Take recipients out", schema=IdsSerializer),
+        Operation("subscribe", "Add recipients", schema=RecipientIdsSerializer),
+        Operation("unsubscribe", "Remove recipients", schema=RecipientIdsSerializer),
     )
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
-        latest = obj.subscriptions.select_related("recipient").order_by("-recipient_id")[:RECENT]
+        latest = obj.subscriptions.select_related("recipient").order_by("-recipient_id")[:MAX_ROWS]
         rows = [(each.recipient, each.recipient.name, each.recipient.email) for each in latest]
         more = link(url_of(Subscription, topic=obj.pk), "All its recipients")
         return [table("Recipients", ("ID", "Name", "Email"), rows, more=more)]
@@ -54,14 +55,14 @@ class TopicAdmin(EditableAdmin):
     def unsubscribe(self, request: HttpRequest, topic: Topic, data: Any) -> str:
         removed = topics.unsubscribe(topic, data["recipients"])
         writes.audit(self.author(request, topic.tenant), "changed", topic, ["recipients"])
-        return f"Took out {removed:,}."
+        return f"Removed {removed:,}."
 
 
 @admin.register(Subscription)
 class SubscriptionAdmin(ScopedAdmin):
     tenant_path = "topic__tenant"
-    heavy = ("recipient__data",)
+    deferred_fields = ("recipient__data",)
     list_select_related = ("recipient",)
-    linked_by = ("topic",)
+    link_filters = ("topic",)
     list_display = ("recipient", "topic", "owner")
-    details = ("recipient", "topic")
+    detail_fields = ("recipient", "topic")

@@ -1,4 +1,4 @@
-"""A tenant's look, with the defaults filled in."""
+"""A tenant's name, logo, colour and footer, with the defaults filled in."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ class Brand(NamedTuple):
 
     @classmethod
     def of(cls, tenant: Mapping[str, Any]) -> "Brand":
-        """`tenant` is what Liquid sees."""
+        """Takes the `tenant` variable of a template's context."""
         branding = tenant["branding"]
         return cls(
             tenant["name"] or tenant["slug"],
@@ -24,7 +24,7 @@ class Brand(NamedTuple):
         )
 
     @property
-    def ink(self) -> str:
+    def readable_color(self) -> str:
         """The colour, or near-black if it is too pale to read against white."""
         digits = self.color[1:]
         channels = bytes.fromhex(digits if len(digits) == 6 else "".join(d * 2 for d in digits))

@@ -1,4 +1,4 @@
-"""A tenant's templates as plain values, cached."""
+"""Looks up a tenant's templates and their versions, and caches them."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,20 +7,21 @@ from typing import Any
 from django.db.models import F
 
 from notifications.models import Template, TemplateVersion
-from tenants.profile import CACHED_TENANTS
+from tenants.profile import MAX_CACHED_TENANTS
 
-# As a template's layout: not even the default one.
+# A template with this as its `layout` gets no layout, not even the default one.
 NO_LAYOUT = "none"
+LARGE_FIELDS = ("content", "sample")
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class VersionContent:
     default_locale: str
     content: dict[str, dict[str, Any]]
     layout: str | None = None
 
     def for_channel(self, locale: str, channel: str) -> tuple[str, dict[str, Any]]:
-        """The parts in `pt-BR`, else `pt`, else the default; the channel's own come first."""
+        """The best locale (`pt-BR`, else `pt`, else the default), and the channel's parts in it."""
         while locale and locale not in self.content:
             locale = locale.rpartition("-")[0]
         locale = locale or self.default_locale
@@ -29,23 +30,23 @@ class Version:
 
 
 @lru_cache(2048)
-def version(version_id: str) -> Version:
+def load_version(version_id: str) -> VersionContent:
     versions: Any = TemplateVersion.objects.values_list("default_locale", "content", "layout")
-    return Version(*versions.get(pk=version_id))
+    return VersionContent(*versions.get(pk=version_id))
 
 
-def named(tenant_id: int | None, key: str) -> Template | None:
-    """The tenant's own, else the one it is granted."""
+def find_template(tenant_id: int | None, key: str) -> Template | None:
+    """The tenant's own template with this key, else a shared one that is granted to it."""
     own_first = F("tenant_id").asc(nulls_last=True)
-    return Template.serving(tenant_id).filter(key=key).order_by(own_first).first()
+    return Template.available_to(tenant_id).filter(key=key).order_by(own_first).first()
 
 
-@lru_cache(CACHED_TENANTS)
-def pins_of(tenant_id: int, tenant_version: int) -> dict[str, dict[str, Any]]:
-    """For each template's key, what a delivery keeps in order to render it as it is now."""
-    # The tenant's own come last, and so replace shared ones of the same key.
-    templates = Template.serving(tenant_id).order_by(F("tenant_id").asc(nulls_first=True))
-    by_key = {row.key: row for row in templates.defer("content")}
+@lru_cache(MAX_CACHED_TENANTS)
+def template_pins(tenant_id: int, tenant_version: int) -> dict[str, dict[str, Any]]:
+    """The current version and layout of each template, by key. A delivery stores this pin."""
+    # The tenant's own templates come last, and so replace shared ones with the same key.
+    templates = Template.available_to(tenant_id).order_by(F("tenant_id").asc(nulls_first=True))
+    by_key = {row.key: row for row in templates.defer(*LARGE_FIELDS)}
     shared = None
     pins = {}
     for key, row in by_key.items():
@@ -55,7 +56,7 @@ def pins_of(tenant_id: int, tenant_version: int) -> dict[str, dict[str, Any]]:
         layout = by_key.get(row.layout)
         if not layout and row.tenant_id is None:
             # Granting a template grants its layout.
-            shared = shared or {t.key: t for t in Template.serving(None).defer("content")}
+            shared = shared or {t.key: t for t in Template.available_to(None).defer(*LARGE_FIELDS)}
             layout = shared.get(row.layout)
         if layout:
             pins[key]["layout_id"] = str(layout.version_id)

@@ -1,7 +1,7 @@
-"""Inlining CSS and making text from HTML, within the render limits.
+"""Inlines CSS and converts HTML to text, within the render limits.
 
-Both parsers run native code that a few kilobytes of HTML can keep busy for minutes, and a thread
-cannot be interrupted there. So they run in a child process, which can be.
+A few kilobytes of HTML can keep either parser busy in native code for minutes. A thread cannot be
+interrupted there, so the parsers run in a child process, which can be killed.
 """
 
 import re
@@ -26,69 +26,69 @@ def is_document(html: str) -> bool:
     return bool(_DOCUMENT.search(html))
 
 
-def inlined(html: str) -> str:
+def inline_css(html: str) -> str:
     if not _STYLE.search(html):
         return html
     return _parser.run("document" if is_document(html) else "fragment", html)
 
 
-def text_of(html: str) -> str:
+def to_text(html: str) -> str:
     return _parser.run("text", html)
 
 
 def render_time() -> float:
-    """A clock like `time.thread_time`, which also runs while this thread's HTML is parsed."""
-    return time.thread_time() + _waited.seconds
+    """This thread's processor time, plus the time that it has waited for the HTML parser."""
+    return time.thread_time() + _wait_time.seconds
 
 
-class _Waited(threading.local):
+class _WaitTime(threading.local):
     seconds = 0.0
 
 
-class _Parser:
-    """Starts the child on first use, and again after it has ended."""
+class _ParserProcess:
+    """Runs jobs in the child process. Starts it on first use, and again after it has exited."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
 
     def run(self, job: str, html: str) -> str:
-        most = settings.TIDINGS_MAX_RENDERED_BYTES
         with self._lock:
-            outcome, result = self._ask(job, html, settings.TIDINGS_MAX_RENDER_SECONDS, most)
+            outcome, result = self._call_child(job, html)
         if outcome == "too_large":
-            raise limit_error("rendered output", f"{most:,} bytes")
+            raise limit_error("rendered output", f"{settings.TIDINGS_MAX_RENDERED_BYTES:,} bytes")
         if outcome == "failed":
             raise LiquidError(f"The HTML could not be processed ({result}).")
         return result
 
-    def _ask(self, job: str, html: str, seconds: float, most: int) -> tuple[str, str]:
+    def _call_child(self, job: str, html: str) -> tuple[str, str]:
+        seconds = settings.TIDINGS_MAX_RENDER_SECONDS
         child = self._child if self._child and self._child.poll() is None else self._start()
-        began = time.monotonic()
+        started = time.monotonic()
         try:
-            self._pipe.send((job, html, seconds, most))
+            self._pipe.send((job, html, seconds, settings.TIDINGS_MAX_RENDERED_BYTES))
             return self._pipe.recv()
         except (EOFError, ConnectionError):
             if child.wait() == -signal.SIGPROF:
                 raise limit_error("processor time", f"{seconds:g} s") from None
-            raise limit_error("memory", "all that parsing its HTML may use") from None
+            raise limit_error("memory", "the maximum for parsing its HTML") from None
         finally:
-            _waited.seconds += time.monotonic() - began
+            _wait_time.seconds += time.monotonic() - started
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        self._pipe, theirs = Pipe()
+        self._pipe, child_pipe = Pipe()
         script = Path(__file__).with_name("html_process.py")
-        with theirs:
-            # -P keeps this folder off the child's path, where html.py would hide Python's own.
+        with child_pipe:
+            # -P keeps this folder off the child's path, where html.py would shadow Python's own.
             self._child = subprocess.Popen(
-                [sys.executable, "-P", script, str(theirs.fileno())],
+                [sys.executable, "-P", script, str(child_pipe.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[child_pipe.fileno()],
             )
         self._pipe.recv()
         return self._child
 
 
-_waited = _Waited()
-_parser = _Parser()
+_wait_time = _WaitTime()
+_parser = _ParserProcess()

@@ -1,6 +1,6 @@
-"""The languages of Tidings' own words.
+"""Translations of Tidings' built-in texts.
 
-Catalogues are compiled in memory from their .po files, so there is no build step to forget.
+The .po files are compiled in memory, so there is no build step to forget.
 """
 
 from dataclasses import dataclass
@@ -12,42 +12,42 @@ from pathlib import Path
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from notifications.content.liquid.filters.reader import known_locale
+from notifications.content.liquid.context import closest_locale
 
-CATALOGUES = {
+PO_FILES = {
     path.parents[1].name.replace("_", "-"): path
     for path in Path(__file__).parents[1].glob("locale/*/LC_MESSAGES/tidings.po")
 }
-SOURCE = "en"
+SOURCE_LOCALE = "en"
 
 
 @dataclass(frozen=True, slots=True)
 class Language:
     tag: str
-    words: NullTranslations
+    translations: NullTranslations
 
 
 def language_for(*locales: str) -> Language:
-    """The first of these that has a translation, else English."""
+    """The language of the first locale that has a translation, else English."""
     for locale in locales:
         while locale:
-            if locale == SOURCE or locale in CATALOGUES:
-                return _language(locale)
+            if locale == SOURCE_LOCALE or locale in PO_FILES:
+                return _load_language(locale)
             locale = locale.rpartition("-")[0]
-    return _language(SOURCE)
+    return _load_language(SOURCE_LOCALE)
 
 
 @lru_cache(512)
-def direction(locale: str) -> str:
-    return known_locale(locale).text_direction
+def text_direction(locale: str) -> str:
+    return closest_locale(locale).text_direction
 
 
 @cache
-def _language(tag: str) -> Language:
-    if tag not in CATALOGUES:
+def _load_language(tag: str) -> Language:
+    if tag not in PO_FILES:
         return Language(tag, NullTranslations())
     compiled = BytesIO()
-    with CATALOGUES[tag].open("rb") as source:
+    with PO_FILES[tag].open("rb") as source:
         write_mo(compiled, read_po(source))
     compiled.seek(0)
     return Language(tag, GNUTranslations(compiled))

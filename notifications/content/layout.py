@@ -1,4 +1,4 @@
-"""What surrounds an email's own words: the default layout or a tenant's, and the footer."""
+"""Wraps an email's content in the default layout or a tenant's own, and adds the footer."""
 
 import re
 import secrets
@@ -11,90 +11,90 @@ from markupsafe import Markup, escape
 
 from notifications.content import html
 from notifications.content.brand import Brand
-from notifications.content.catalogue import Version
-from notifications.content.language import direction, language_for
+from notifications.content.catalogue import VersionContent
+from notifications.content.language import language_for, text_direction
 from notifications.content.liquid import LiquidError, compile_template
-from tenants.profile import CACHED_TENANTS
+from tenants.profile import MAX_CACHED_TENANTS
 
 PRINTS_CONTENT = re.compile(r"(\{\{-?|\becho\s)\s*content\b")
-# Marks where each message's own values go in HTML that is rendered once.
-_SLOT = secrets.token_hex(16)
+# The layout's HTML is rendered once and cached. This marks where each message's values go.
+_PLACEHOLDER = secrets.token_hex(16)
 
 
-class Frame:
-    """The surroundings of one email, in the language of its content."""
+class EmailLayout:
+    """Wraps one email in a layout, in its content's language. `link` is the unsubscribe URL."""
 
     def __init__(self, context: Mapping[str, Any], locale: str, *, required: bool) -> None:
         self.context, self.locale = context, locale
         self.brand = Brand.of(context["tenant"])
         self.link = "" if required else context.get("unsubscribe_url") or ""
 
-    def default(self, content: dict[str, str]) -> dict[str, str]:
-        framed = {**content, "text": self._signed(content["text"])}
+    def wrap_in_default(self, content: dict[str, str]) -> dict[str, str]:
+        wrapped = {**content, "text": self._add_text_footer(content["text"])}
         if "html" in content:
-            start, middle, end = _default(self.brand, self.locale, bool(self.link))
-            body = html.inlined(content["html"])
-            framed["html"] = "".join((start, body, middle, escape(self.link), end))
-        return framed
+            start, middle, end = _default_layout(self.brand, self.locale, bool(self.link))
+            body = html.inline_css(content["html"])
+            wrapped["html"] = "".join((start, body, middle, escape(self.link), end))
+        return wrapped
 
-    def custom(self, content: dict[str, str], layout: Version) -> dict[str, str]:
+    def wrap_in_custom(self, content: dict[str, str], layout: VersionContent) -> dict[str, str]:
         _, sources = layout.for_channel(self.locale, "email")
         variables = {
             **self.context,
             "subject": content.get("subject", ""),
             "lang": self.locale,
-            "dir": direction(self.locale),
+            "dir": text_direction(self.locale),
             "unsubscribe_url": self.link or None,
         }
-        framed = {**content, "text": self._signed(content["text"])}
+        wrapped = {**content, "text": self._add_text_footer(content["text"])}
         if sources.get("text"):
-            framed["text"] = _wrapped(sources["text"], variables, content["text"])
+            wrapped["text"] = _render_layout(sources["text"], variables, content["text"])
         if "html" in content:
             body = Markup(content["html"])
             if variables["dir"] == "rtl":
                 body = Markup('<div dir="rtl" lang="{}">{}</div>').format(self.locale, body)
-            footer = _footer(self.brand, self.locale, bool(self.link))
-            variables["footer"] = Markup(footer.replace(_SLOT, escape(self.link)))
+            footer = _html_footer(self.brand, self.locale, bool(self.link))
+            variables["footer"] = Markup(footer.replace(_PLACEHOLDER, escape(self.link)))
             source = sources.get("html") or "{{ content }}{{ footer }}"
-            framed["html"] = html.inlined(_wrapped(source, variables, body))
-        return framed
+            wrapped["html"] = html.inline_css(_render_layout(source, variables, body))
+        return wrapped
 
-    def _signed(self, text: str) -> str:
+    def _add_text_footer(self, text: str) -> str:
         lines = [self.brand.footer] if self.brand.footer else []
         if self.link and self.link not in text:
             lines.append(f"{_link_label(self.locale)}: {self.link}")
         return "\n".join([text.rstrip(), "", "-- ", *lines]) if lines else text
 
 
-def _wrapped(source: str, variables: dict[str, Any], content: str) -> str:
+def _render_layout(source: str, variables: dict[str, Any], content: str) -> str:
     template = compile_template(source, html=isinstance(content, Markup))
-    whole = template.render({**variables, "content": content})
-    if content.strip() not in whole:
+    output = template.render({**variables, "content": content})
+    if content.strip() not in output:
         raise LiquidError("The layout did not print {{ content }} unchanged.")
-    return whole
+    return output
 
 
 @lru_cache(512)
 def _link_label(locale: str) -> str:
-    return language_for(locale).words.gettext("Unsubscribe or manage preferences")
+    return language_for(locale).translations.gettext("Unsubscribe or manage preferences")
 
 
-@lru_cache(CACHED_TENANTS)
-def _footer(brand: Brand, locale: str, linked: bool) -> str:
-    values = {"brand": brand, "link": linked and _SLOT, "label": _link_label(locale)}
+@lru_cache(MAX_CACHED_TENANTS)
+def _html_footer(brand: Brand, locale: str, has_link: bool) -> str:
+    values = {"brand": brand, "link": has_link and _PLACEHOLDER, "label": _link_label(locale)}
     return render_to_string("email/footer.html", values)
 
 
-@lru_cache(CACHED_TENANTS)
-def _default(brand: Brand, locale: str, linked: bool) -> tuple[str, str, str]:
-    """The HTML before the content, between it and the unsubscribe link, and after that."""
+@lru_cache(MAX_CACHED_TENANTS)
+def _default_layout(brand: Brand, locale: str, has_link: bool) -> tuple[str, str, str]:
+    """The HTML before the content, between it and the unsubscribe URL, and after that URL."""
     values = {
         "brand": brand,
         "lang": locale,
-        "dir": direction(locale),
-        "content": _SLOT,
-        "footer": _footer(brand, locale, linked),
+        "dir": text_direction(locale),
+        "content": _PLACEHOLDER,
+        "footer": _html_footer(brand, locale, has_link),
     }
-    start, _, rest = render_to_string("email/layout.html", values).partition(_SLOT)
-    middle, _, end = rest.partition(_SLOT)
+    start, _, rest = render_to_string("email/layout.html", values).partition(_PLACEHOLDER)
+    middle, _, end = rest.partition(_PLACEHOLDER)
     return start, middle, end

@@ -1,85 +1,93 @@
-"""From a delivery's step to the words that are sent."""
+"""Renders a delivery's subject, text, HTML, URL and data from its step's template."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from channels_app.messages import Channel
 from notifications.content import catalogue, html
-from notifications.content.catalogue import NO_LAYOUT, Version
-from notifications.content.context import Occasion
-from notifications.content.default import default_message
+from notifications.content.catalogue import NO_LAYOUT, VersionContent
+from notifications.content.context import EventContext
+from notifications.content.default_message import default_message
 from notifications.content.language import language_for
-from notifications.content.layout import Frame
-from notifications.content.liquid import LiquidError, compile_template
+from notifications.content.layout import EmailLayout
+from notifications.content.liquid import LiquidError, compile_template, render_object
+from notifications.rules.steps import Step
 
-PARTS = ("subject", "text", "html", "url")
+PARTS = ("subject", "text", "html", "url", "data")
 # A part that a channel does not carry is not rendered, so it cannot fail that delivery.
-CARRIED: dict[str, tuple[str, ...]] = {
+CHANNEL_PARTS: dict[str, tuple[str, ...]] = {
     Channel.EMAIL: ("subject", "text", "html"),
     Channel.SMS: ("text",),
+    Channel.PUSH: ("subject", "text", "url", "data"),
     Channel.WHATSAPP: ("text",),
 }
-USUALLY_CARRIED = ("subject", "text", "url")
+DEFAULT_PARTS = ("subject", "text", "url")
 
 
-def content_of(
-    step: Mapping[str, Any], occasion: Occasion, context: Mapping[str, Any]
-) -> dict[str, str]:
+def render_step(step: Step, event: EventContext, context: Mapping[str, Any]) -> dict[str, Any]:
     """Raises LiquidError if the step's template cannot be rendered for this event."""
-    channel, required = step["channel"], step.get("required", False)
+    channel, required = step.channel, step.required
     if channel == Channel.WEBHOOK:
         return {}
-    if "template" in step:
-        if "version_id" not in step:
-            raise LiquidError(f"There is no template called {step['template']}.", "no_template")
-        layout = catalogue.version(step["layout_id"]) if "layout_id" in step else None
-        return render(catalogue.version(step["version_id"]), layout, channel, context, required)
-    if given := occasion.message.get("content"):
-        return _completed({part: given[part] for part in _wanted(channel, given)}, channel)
+    if step.template:
+        if not step.version_id:
+            raise LiquidError(f"There is no template called {step.template}.", "no_template")
+        layout = catalogue.load_version(step.layout_id) if step.layout_id else None
+        return render(catalogue.load_version(step.version_id), layout, channel, context, required)
+    if given := event.message.get("content"):
+        return _complete({part: given[part] for part in _parts_to_render(channel, given)}, channel)
     language = language_for(context["locale"], context["tenant"]["locale"])
-    content = default_message(channel, context, language.words)
+    content = default_message(channel, context, language.translations)
     if channel != Channel.EMAIL:
         return content
-    return Frame(context, language.tag, required=required).default(content)
+    return EmailLayout(context, language.tag, required=required).wrap_in_default(content)
 
 
 def render(
-    template: Version,
-    layout: Version | None,
+    template: VersionContent,
+    layout: VersionContent | None,
     channel: str,
     context: Mapping[str, Any],
     required: bool,
-) -> dict[str, str]:
+) -> dict[str, Any]:
     locale, sources = template.for_channel(context["locale"], channel)
     content = {
-        part: compile_template(sources[part], html=part == "html").render(context)
-        for part in _wanted(channel, sources)
+        part: _render_part(part, sources[part], context)
+        for part in _parts_to_render(channel, sources)
     }
-    content = _completed(content, channel)
+    content = _complete(content, channel)
     if channel != Channel.EMAIL:
         return content
     if template.layout == NO_LAYOUT or html.is_document(content.get("html", "")):
-        return {**content, "html": html.inlined(content["html"])} if "html" in content else content
-    frame = Frame(context, locale, required=required)
-    return frame.custom(content, layout) if layout else frame.default(content)
+        if "html" in content:
+            content["html"] = html.inline_css(content["html"])
+        return content
+    email = EmailLayout(context, locale, required=required)
+    return email.wrap_in_custom(content, layout) if layout else email.wrap_in_default(content)
 
 
-def carried(channel: str) -> tuple[str, ...]:
-    return CARRIED.get(channel, USUALLY_CARRIED)
+def parts_of(channel: str) -> tuple[str, ...]:
+    return CHANNEL_PARTS.get(channel, DEFAULT_PARTS)
 
 
-def _wanted(channel: str, parts: Mapping[str, str]) -> list[str]:
-    wanted = carried(channel)
+def _render_part(part: str, source: str | dict[str, str], context: Mapping[str, Any]) -> Any:
+    if isinstance(source, dict):
+        return render_object(source, context)
+    return compile_template(source, html=part == "html").render(context)
+
+
+def _parts_to_render(channel: str, parts: Mapping[str, Any]) -> list[str]:
+    wanted = parts_of(channel)
     if not parts.get("text"):
         wanted = (*wanted, "html" if parts.get("html") else "subject")
     return [part for part in PARTS if part in wanted and parts.get(part)]
 
 
-def _completed(content: dict[str, str], channel: str) -> dict[str, str]:
-    """Every message has text, and a subject is one line."""
+def _complete(content: dict[str, Any], channel: str) -> dict[str, Any]:
+    """Makes the subject one line, adds text if there is none, and drops the unused parts."""
     if "subject" in content:
         content["subject"] = " ".join(content["subject"].splitlines()).strip()
     if "text" not in content:
-        content["text"] = html.text_of(content["html"]) if "html" in content else content["subject"]
-    kept = carried(channel)
+        content["text"] = html.to_text(content["html"]) if "html" in content else content["subject"]
+    kept = parts_of(channel)
     return {part: text for part, text in content.items() if part in kept}

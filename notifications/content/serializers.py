@@ -1,22 +1,75 @@
+"""The API's schemas for templates, their versions and their previews."""
+
+from collections.abc import Callable
 from typing import Any
 
 from rest_framework import serializers
 
+from channels_app import push
 from channels_app.messages import Channel
-from channels_app.models.configs import CHANNELS
-from notifications.content.catalogue import NO_LAYOUT, Version, named
+from channels_app.models.configs import CHANNEL_CHOICES
+from notifications.content.catalogue import NO_LAYOUT, VersionContent, find_template
 from notifications.content.layout import PRINTS_CONTENT
 from notifications.content.liquid import LiquidError, compile_template
-from notifications.content.render import carried
-from notifications.content.usage import delete_unless_used, rules_naming
-from notifications.intake.serializers import ContentSerializer, ObjectField, TextField
+from notifications.content.liquid.attributes import find_unquoted_attribute
+from notifications.content.render import parts_of
+from notifications.content.samples import SampleSerializer, StoredSampleField
+from notifications.content.usage import delete_unless_used, template_users
+from notifications.fields import SizeLimitedTextField
 from notifications.models import Template, TemplateVersion
 from notifications.models.fields import new_id
-from tenants.api.fields import KeyField, LocaleField, LocalesField, TimezoneField
-from tenants.api.serializers import Configuration, Shared, Strict, Whole
+from tenants.api.fields import KeyField, LocaleField, LocalesField
+from tenants.api.serializers import (
+    ConfigurationSerializer,
+    NestedObjectField,
+    SharedSerializerMixin,
+    Strict,
+)
+
+VERSIONED_FIELDS = ("layout", "default_locale", "content")
+TEMPLATE_CHANNELS = [channel.value for channel in Channel if channel != Channel.WEBHOOK]
+MAX_DATA_KEYS = 50
+MAX_DATA_KEY_LENGTH = 100
 
 
-class LiquidField(TextField):
+class DataField(serializers.DictField):
+    """A message's `data`: an object whose values are text."""
+
+    def __init__(self, child: serializers.CharField, why_reserved: Callable[[str], str]) -> None:
+        not_text = "A value must be text. Put quotes around it."
+        child.error_messages = {**child.error_messages, "invalid": not_text}
+        super().__init__(child=child, required=False)
+        self.why_reserved = why_reserved
+
+    def run_child_validation(self, data: Any) -> Any:
+        if len(data) > MAX_DATA_KEYS:
+            raise serializers.ValidationError(f"The limit is {MAX_DATA_KEYS} keys.")
+        if not all(0 < len(key) <= MAX_DATA_KEY_LENGTH and key.isprintable() for key in data):
+            message = f"A key must have 1 to {MAX_DATA_KEY_LENGTH} printable characters."
+            raise serializers.ValidationError(message)
+        if errors := {key: why for key in data if (why := self.why_reserved(key))}:
+            raise serializers.ValidationError(errors)
+        return super().run_child_validation(data)
+
+
+def _require_text(parts: dict[str, Any]) -> dict[str, Any]:
+    if not any(parts.get(part, "").strip() for part in ("subject", "text", "html")):
+        raise serializers.ValidationError("Give a subject, text or html.")
+    return parts
+
+
+class ContentSerializer(Strict):
+    subject = SizeLimitedTextField("TIDINGS_MAX_RENDERED_BYTES")
+    text = SizeLimitedTextField("TIDINGS_MAX_RENDERED_BYTES")
+    html = SizeLimitedTextField("TIDINGS_MAX_RENDERED_BYTES")
+    url = SizeLimitedTextField("TIDINGS_MAX_RENDERED_BYTES")
+    data = DataField(SizeLimitedTextField("TIDINGS_MAX_RENDERED_BYTES"), push.why_reserved)  # type: ignore[assignment]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return _require_text(attrs)
+
+
+class LiquidField(SizeLimitedTextField):
     def __init__(self) -> None:
         super().__init__("TIDINGS_MAX_TEMPLATE_BYTES")
 
@@ -26,11 +79,12 @@ class LiquidField(TextField):
             compile_template(source, html=self.field_name == "html")
         except LiquidError as error:
             raise serializers.ValidationError(str(error), code=error.code) from None
+        if self.field_name == "html" and (name := find_unquoted_attribute(source)):
+            raise serializers.ValidationError(
+                f'Put quotes around the value of {name}, as in {name}="{{{{ … }}}}". '
+                "Without them, a space in the data would start another attribute."
+            )
         return source
-
-
-VERSIONED = ("layout", "default_locale", "content")
-WORDED_CHANNELS = [channel.value for channel in Channel if channel != Channel.WEBHOOK]
 
 
 class TemplatePartsSerializer(Strict):
@@ -40,84 +94,94 @@ class TemplatePartsSerializer(Strict):
     url = LiquidField()
 
 
-class ChannelParts(Whole):
-    """What a channel says differently. The field's name is the channel."""
+class PushPartsSerializer(TemplatePartsSerializer):
+    data = DataField(LiquidField(), push.why_reserved)  # type: ignore[assignment]
 
-    def __init__(self) -> None:
-        super().__init__(TemplatePartsSerializer, required=False)
+
+class ChannelPartsField(NestedObjectField):
+    """The parts that one channel overrides."""
+
+    def __init__(self, channel: str) -> None:
+        schema = PushPartsSerializer if channel == Channel.PUSH else TemplatePartsSerializer
+        super().__init__(schema, required=False)
+        self.channel = channel
 
     def to_internal_value(self, data: Any) -> Any:
-        parts, channel = super().to_internal_value(data), str(self.field_name)
+        parts, channel = super().to_internal_value(data), self.channel
         for name, source in parts.items():
-            if name not in carried(channel):
+            if name not in parts_of(channel):
                 raise serializers.ValidationError({name: f"{channel} messages have no {name}."})
-            if not source.strip():
+            if isinstance(source, str) and not source.strip():
                 raise serializers.ValidationError({name: "This may not be blank."})
         return parts
 
 
-class TemplateContentSerializer(TemplatePartsSerializer, ContentSerializer):  # type: ignore[misc]
+class TemplateContentSerializer(TemplatePartsSerializer):
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {channel: ChannelParts() for channel in WORDED_CHANNELS}
+        return super().get_fields() | {name: ChannelPartsField(name) for name in TEMPLATE_CHANNELS}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return _require_text(attrs)
 
 
-def _unfit_as_layout(content: Any) -> str:
-    """Why this content would lose the message that it wraps, if it would."""
+def _layout_error(content: Any) -> str:
+    """Why this content cannot be used as a layout, or an empty string if it can."""
     for locale in content:
-        _, parts = Version(locale, content).for_channel(locale, Channel.EMAIL)
+        _, parts = VersionContent(locale, content).for_channel(locale, Channel.EMAIL)
         for part in [part for part in ("html", "text") if parts.get(part)] or ["html"]:
             if not PRINTS_CONTENT.search(parts.get(part, "")):
                 return f"A layout must print {{{{ content }}}}, and {locale}.{part} does not."
     return ""
 
 
-class TemplateSerializer(Configuration):
+class TemplateSerializer(ConfigurationSerializer):
     key = KeyField()
     layout = KeyField(required=False, allow_null=True)
     default_locale = LocaleField(required=False)
-    content = LocalesField(child=Whole(TemplateContentSerializer), allow_empty=False)
+    content = LocalesField(child=NestedObjectField(TemplateContentSerializer), allow_empty=False)
+    sample = StoredSampleField()
 
     class Meta:
         model = Template
         fields: tuple[str, ...] = (
-            "key", "layout", "default_locale", "content", "version", "created_at", "updated_at",
+            "key", "layout", "default_locale", "content", "sample", "version", "created_at",
+            "updated_at",
         )  # fmt: skip
         validators: list[Any] = []
 
     def validate_layout(self, key: str | None) -> str | None:
         if not key or key == NO_LAYOUT:
             return key
-        if not (layout := named(self.tenant_id, key)):
+        if not (layout := find_template(self.tenant_id, key)):
             raise serializers.ValidationError(f"There is no template called {key}.")
-        if why := _unfit_as_layout(layout.content):
-            raise serializers.ValidationError(why)
+        if error := _layout_error(layout.content):
+            raise serializers.ValidationError(error)
         return key
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        content = self.current(attrs, "content")
+        content = self.value_after_save(attrs, "content")
         if not self.instance and len(content) == 1:
             attrs.setdefault("default_locale", next(iter(content)))
-        if (locale := self.current(attrs, "default_locale")) not in content:
-            raise serializers.ValidationError(
-                {"default_locale": f"There is no content for {locale}."}
-            )
-        wrapped = Template.serving(self.tenant_id).filter(layout=self.current(attrs, "key"))
-        if (why := _unfit_as_layout(content)) and (
-            user := wrapped.exclude(layout=NO_LAYOUT).first()
-        ):
-            raise serializers.ValidationError({"content": f"{why} It is the layout of {user.key}."})
+        if (locale := self.value_after_save(attrs, "default_locale")) not in content:
+            message = f"There is no content for {locale}."
+            raise serializers.ValidationError({"default_locale": message})
+        key = self.value_after_save(attrs, "key")
+        wrapped = Template.available_to(self.tenant_id).filter(layout=key).exclude(layout=NO_LAYOUT)
+        if (error := _layout_error(content)) and (other := wrapped.first()):
+            message = f"{error} It is the layout of {other.key}."
+            raise serializers.ValidationError({"content": message})
         return attrs
 
-    def wording(self) -> dict[str, Any]:
-        """What a version holds, once this change is saved."""
-        return {name: self.current(self.validated_data, name) for name in VERSIONED}
+    def versioned_values(self) -> dict[str, Any]:
+        """The values that the versioned fields will have once this change is saved."""
+        return {name: self.value_after_save(self.validated_data, name) for name in VERSIONED_FIELDS}
 
     def save(self, **more: Any) -> Template:
-        """Each change of wording is a new version."""
-        versioned = self.wording()
+        """Saves the template, and adds a version if a versioned field has changed."""
+        versioned = self.versioned_values()
         if self.instance and all(getattr(self.instance, k) == v for k, v in versioned.items()):
             return super().save(**more)
-        number = self.current({}, "version") + 1
+        number = self.value_after_save({}, "version") + 1
         template: Template = super().save(version=number, version_id=new_id(), **more)
         template.versions.create(
             id=template.version_id, tenant_id=self.tenant_id, version=number, **versioned
@@ -125,20 +189,20 @@ class TemplateSerializer(Configuration):
         return template
 
     def remove(self, instance: Template) -> None:
-        users = rules_naming(instance, "template")
+        users = template_users(instance, "template")
         wrapped = Template.objects.filter(tenant=instance.tenant, layout=instance.key)
         wrapped = wrapped.exclude(layout=NO_LAYOUT)
         users += [f"template {other.key}" for other in wrapped.exclude(pk=instance.pk)]
         delete_unless_used(instance, users)
 
 
-class SharedTemplateSerializer(Shared, TemplateSerializer):
+class SharedTemplateSerializer(SharedSerializerMixin, TemplateSerializer):
     class Meta(TemplateSerializer.Meta):
         fields = (*TemplateSerializer.Meta.fields, "granted_to")
 
 
 class TemplateVersionSerializer(serializers.ModelSerializer[TemplateVersion]):
-    content = LocalesField(child=Whole(TemplateContentSerializer))
+    content = LocalesField(child=NestedObjectField(TemplateContentSerializer))
 
     class Meta:
         model = TemplateVersion
@@ -149,40 +213,20 @@ class RollbackSerializer(Strict):
     version = serializers.IntegerField(min_value=1, max_value=2**31 - 1)
 
 
-class SampleRecipientSerializer(Strict):
-    id = serializers.CharField(max_length=200, required=False)
-    name = serializers.CharField(max_length=200, required=False)
-    email = serializers.CharField(max_length=254, required=False)
-    phone = serializers.CharField(max_length=32, required=False)
-    locale = LocaleField(required=False)
-    timezone = TimezoneField(required=False)
-    data = ObjectField(required=False)  # type: ignore[assignment]
-
-
-class SampleSerializer(Strict):
-    channel = serializers.ChoiceField(CHANNELS, required=False)
-    locale = LocaleField(required=False)
-    type = serializers.CharField(max_length=200, required=False)
-    source = serializers.CharField(max_length=200, required=False)  # type: ignore[assignment]
-    data = ObjectField(required=False)  # type: ignore[assignment]
-    events = serializers.ListField(
-        child=ObjectField(), max_length=1000, required=False, help_text="A digest's events' data."
-    )
-    recipient = SampleRecipientSerializer(required=False)
-    required = serializers.BooleanField(required=False)  # type: ignore[assignment]
-
-    def validate_channel(self, channel: str) -> str:
-        if channel not in WORDED_CHANNELS:
-            raise serializers.ValidationError("A webhook carries the event, not a template.")
-        return channel
-
-
 class RenderSerializer(SampleSerializer):
-    """The sample, and what a draft changes of the stored template."""
+    """Sample data, and a draft's changes to the stored template."""
 
+    channel = serializers.ChoiceField(CHANNEL_CHOICES, required=False)
+    locale = LocaleField(required=False)
+    required = serializers.BooleanField(required=False)  # type: ignore[assignment]
     layout = KeyField(required=False, allow_null=True)
     default_locale = LocaleField(required=False)
-    content = LocalesField(child=Whole(TemplateContentSerializer), required=False)
+    content = LocalesField(child=NestedObjectField(TemplateContentSerializer), required=False)
+
+    def validate_channel(self, channel: str) -> str:
+        if channel not in TEMPLATE_CHANNELS:
+            raise serializers.ValidationError("A webhook carries the event, not a template.")
+        return channel
 
 
 class RenderedSerializer(serializers.Serializer[Any]):
@@ -191,3 +235,4 @@ class RenderedSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
     html = serializers.CharField(required=False)
     url = serializers.CharField(required=False)
+    data = serializers.DictField(child=serializers.CharField(), required=False)  # type: ignore[assignment]

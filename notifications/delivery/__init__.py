@@ -1,0 +1,1 @@
+"""Everything that happens to a delivery once routing has stored it."""

@@ -1,57 +1,59 @@
-"""A delivery as people are shown it: why it waits, and what it said."""
+"""What the API and the admin show about a delivery: why it waits, and its content."""
 
+from functools import reduce
+from operator import or_
 from typing import Any
 
-from django.core.exceptions import ObjectDoesNotExist
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from channels_app.messages import Channel, Message, SourceEvent
-from channels_app.providers.webhook import body_of
-from notifications.delivery import caps
+from channels_app.providers.webhook import encode_body
+from notifications.delivery.lanes.holds import held_by_reason, hold_of, waiting_lanes
 from notifications.models import Delivery, Lane
-from notifications.states import Priority, Status
+from notifications.models.lanes import HoldReason
+from notifications.rules.steps import Step
+from notifications.states import Status
 
-
-def hold_of(lane: Lane, priority: int = Priority.NORMAL) -> tuple[str, str] | None:
-    """Why the lane is held, as a reason and a sentence."""
-    try:
-        config = lane.config
-    except ObjectDoesNotExist:
-        config = None
-    if lane.tenant.suspended:
-        return "tenant_suspended", "The tenant is suspended."
-    if config and config.active and config.paused:
-        return "paused", f"The config {config.key} is paused."
-    if capped := caps.hold_of(lane, priority):
-        return capped
-    if lane.trouble:
-        return lane.trouble, lane.detail
-    if lane.limited_until > timezone.now():
-        return "rate_limited", "It waits for the config's rate limit."
-    return None
+SCHEDULED = "scheduled"
+# These holds are shown whatever reason a due delivery has of its own.
+OVERRIDING_HOLDS = (HoldReason.TENANT_SUSPENDED, HoldReason.PAUSED, HoldReason.DAILY_CAP)
+# These say nothing about a delivery that has fallen due, so any hold is shown instead.
+OUTDATED_REASONS = ("", "digesting", "quiet_hours", "waiting_for_earlier")
 
 
 def reason_of(delivery: Delivery) -> tuple[str, str]:
-    """A pending delivery's reason may be its lane's, which is not written on each row."""
+    """The reason code and detail. A lane's hold is looked up, not stored on each delivery.
+
+    `has_reason` makes the same decision in SQL.
+    """
     if delivery.status == Status.PENDING:
-        hold = hold_of(delivery.lane, delivery.priority)
-        if hold and hold[0] == caps.REASON:
-            if delivery.due_at <= timezone.now():
-                return hold
-            hold = None
-        if hold and (hold[0] in ("tenant_suspended", "paused") or not delivery.reason):
-            return hold
-        if not delivery.reason and delivery.due_at > timezone.now():
-            return "scheduled", "It is not due yet."
+        if delivery.due_at > timezone.now():
+            if not delivery.reason:
+                return SCHEDULED, "It is not due yet."
+        elif (hold := hold_of(delivery.lane, delivery.priority)) and (
+            hold.reason in OVERRIDING_HOLDS or delivery.reason in OUTDATED_REASONS
+        ):
+            return hold.reason, hold.detail
     return delivery.reason, delivery.detail
 
 
+def has_reason(reason: str, lanes: QuerySet[Lane]) -> Q:
+    """Matches the deliveries of these lanes' tenants for which `reason_of` gives this reason."""
+    shown = {
+        hold: held if hold in OVERRIDING_HOLDS else held & Q(reason__in=OUTDATED_REASONS)
+        for hold, held in held_by_reason(waiting_lanes(lanes)).items()
+    }
+    shown[SCHEDULED] = Q(status=Status.PENDING, reason="", due_at__gt=timezone.now())
+    return shown.get(reason, Q()) | (Q(reason=reason) & ~reduce(or_, shown.values()))
+
+
 def content_of(delivery: Delivery) -> dict[str, Any] | None:
-    """A webhook's body is not stored again: it is made from the event."""
+    """What was sent. A webhook's body is not stored, so it is rebuilt from the event."""
     event = delivery.event
     if event.sensitive or event.erased:
         return None
-    if delivery.channel != Channel.WEBHOOK or "digest" in delivery.step:
+    if delivery.channel != Channel.WEBHOOK or Step.from_dict(delivery.step).digest:
         return delivery.content
     source = SourceEvent(str(event.pk), event.type, event.source, event.created_at, event.data)
-    return {"body": body_of(Message(str(delivery.pk), Channel.WEBHOOK, "", source)).decode()}
+    return {"body": encode_body(Message(str(delivery.pk), Channel.WEBHOOK, "", source)).decode()}

@@ -1,17 +1,21 @@
+"""How the API shows deliveries, attempts and receipts, and how it filters deliveries."""
+
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from channels_app.models.configs import CHANNELS
-from notifications.delivery import control, explain
-from notifications.intake.serializers import MomentField, PriorityField
-from notifications.models import Attempt, Delivery, Receipt
+from channels_app.models.configs import CHANNEL_CHOICES
+from notifications.delivery import explain
+from notifications.delivery.actions import changes
+from notifications.fields import AwareDateTimeField, PriorityField
+from notifications.models import Attempt, Delivery, Lane, Receipt
 from notifications.states import Status
 from tenants.api.fields import UuidField
 from tenants.api.serializers import Strict
 
-HIDDEN = "Only operators see the exchange with a shared config's provider."
+OPERATORS_ONLY_NOTE = "Only operators see the exchange with a shared config's provider."
 
 
 class AttemptSerializer(serializers.ModelSerializer[Attempt]):
@@ -23,10 +27,10 @@ class AttemptSerializer(serializers.ModelSerializer[Attempt]):
         )  # fmt: skip
 
     def to_representation(self, instance: Attempt) -> dict[str, Any]:
-        shown = super().to_representation(instance)
+        data = super().to_representation(instance)
         if instance.shared and not self.context["request"].user.is_operator:
-            shown |= {"request": HIDDEN, "reply": HIDDEN}
-        return shown
+            data |= {"request": OPERATORS_ONLY_NOTE, "reply": OPERATORS_ONLY_NOTE}
+        return data
 
 
 class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
@@ -67,35 +71,48 @@ class DeliveryDetailSerializer(DeliverySerializer):
         return explain.content_of(delivery)
 
 
-class SelectionSerializer(Strict):
-    """Which deliveries: the same for listing, replaying and cancelling."""
+class DeliveryFilters(Strict):
+    """The same filters select deliveries to list, to replay and to cancel."""
 
     event = UuidField(required=False)
+    upload = UuidField(required=False)
     recipient = serializers.CharField(required=False)
-    channel = serializers.ChoiceField(CHANNELS, required=False)
+    channel = serializers.ChoiceField(CHANNEL_CHOICES, required=False)
     status = serializers.ChoiceField(Status.choices, required=False)
-    reason = serializers.CharField(required=False)
+    reason = serializers.CharField(required=False, help_text="The reason that a delivery shows.")
     config = serializers.CharField(required=False)
-    since = MomentField(source="created_at__gte", required=False)
-    until = MomentField(source="created_at__lt", required=False)
+    since = AwareDateTimeField(source="created_at__gte", required=False)
+    until = AwareDateTimeField(source="created_at__lt", required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "event" in attrs:
-            attrs["pk__in"] = control.of_event(attrs.pop("event")).values("pk")
+            attrs["pk__in"] = changes.deliveries_of_event(attrs.pop("event")).values("pk")
+        if "reason" in attrs:
+            lanes = Lane.objects.filter(tenant=self.context["tenant_id"])
+            attrs["reason"] = explain.has_reason(attrs["reason"], lanes)
         return attrs
 
 
 class ReplaySerializer(Strict):
     current_template = serializers.BooleanField(
-        required=False, help_text="Render from the template as it is now, not as it was."
+        required=False,
+        help_text="Render with the template's current version, not the original one.",
     )
 
 
-class BulkSerializer(SelectionSerializer):
-    dry_run = serializers.BooleanField(required=False, help_text="Only count.")
+class BulkSerializer(DeliveryFilters):
+    dry_run = serializers.BooleanField(required=False, help_text="Count, and change nothing.")
+
+    def to_internal_value(self, data: Any) -> Any:
+        """Refuses a null or empty filter: to ignore it would select every delivery."""
+        names = DeliveryFilters._declared_fields if isinstance(data, dict) else ()
+        if empty := [name for name in names if name in data and data[name] in (None, "")]:
+            message = "A filter cannot be null or empty. Leave it out to match every value."
+            raise serializers.ValidationError({name: [message] for name in empty})
+        return super().to_internal_value(data)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """The event stays: a digest that is selected by it is cancelled only for it."""
+        """Keeps `event`, so that a cancel removes only that event from a digest."""
         return attrs | super().validate(dict(attrs))
 
 
@@ -112,3 +129,9 @@ class CancelledSerializer(serializers.Serializer[Any]):
     cancelled = serializers.IntegerField()
     too_late = serializers.IntegerField()
     dry_run = serializers.BooleanField(required=False)
+
+
+def prepare_for_list(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    return deliveries.defer("content", "step", "person").prefetch_related(
+        "lane__tenant__daily_counts", "lane__config"
+    )

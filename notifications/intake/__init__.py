@@ -1,0 +1,1 @@
+"""Validates and stores incoming events. Start reading at `accept.py`."""

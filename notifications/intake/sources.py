@@ -1,4 +1,4 @@
-"""Ingest sources: their schema, and the rotation of their secrets."""
+"""The serializer for webhook sources, which also rotates their secrets."""
 
 from typing import Any
 
@@ -7,14 +7,13 @@ from rest_framework import serializers
 
 from channels_app.providers.webhook import validate_secret
 from notifications.models.sources import Source, SourceKind
-from tenants import rotation
+from tenants import secret_rotation
 from tenants.api.fields import KeyField, OverlapField
-from tenants.api.serializers import Configuration, SecretField
-from tenants.api.views import ConfigurationView
+from tenants.api.serializers import ConfigurationSerializer, SecretField
 
 
-class SourceSerializer(Configuration):
-    fixed = ("key", "kind")
+class SourceSerializer(ConfigurationSerializer):
+    immutable_fields = ("key", "kind")
     key = KeyField()
     secret = SecretField(max_length=1000)
     overlap = OverlapField()
@@ -32,31 +31,24 @@ class SourceSerializer(Configuration):
         return f"{settings.TIDINGS_PUBLIC_URL}/webhooks/{source.tenant.slug}/ingest/{source.key}"
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if "secret" in attrs and self.current(attrs, "kind") == SourceKind.STANDARD:
+        if "secret" in attrs and self.value_after_save(attrs, "kind") == SourceKind.STANDARD:
             try:
                 validate_secret(attrs["secret"])
             except serializers.ValidationError as error:
                 raise serializers.ValidationError({"secret": error.detail}) from None
         overlap = attrs.pop("overlap", None)
-        return attrs | _rotation(self.instance, attrs, overlap) if self.instance else attrs
+        return attrs | _rotate_secret(self.instance, attrs, overlap) if self.instance else attrs
 
 
-def _rotation(source: Source, attrs: dict[str, Any], overlap: int | None) -> dict[str, Any]:
-    # A repeated PATCH changes no secret, so it does not push out the one still in use.
+def _rotate_secret(source: Source, attrs: dict[str, Any], overlap: int | None) -> dict[str, Any]:
+    # A repeated PATCH has the same secret, so it must not replace the previous secret.
     if attrs.get("secret", source.secret) != source.secret:
-        retiring = source.secret
+        old_secret = source.secret
     elif overlap is None:
         return {}
-    elif overlap == 0 or rotation.overlaps(source.previous_secret_until):
-        retiring = source.previous_secret
+    elif overlap == 0 or secret_rotation.is_in_overlap(source.previous_secret_until):
+        old_secret = source.previous_secret
     else:
         raise serializers.ValidationError({"overlap": "No previous secret is being accepted."})
-    previous, until = rotation.retire(retiring, overlap)
+    previous, until = secret_rotation.retire(old_secret, overlap)
     return {"previous_secret": previous, "previous_secret_until": until}
-
-
-class SourcesView(ConfigurationView):
-    """Services whose signed webhooks become events."""
-
-    queryset = Source.objects.select_related("tenant")
-    serializer_class = SourceSerializer

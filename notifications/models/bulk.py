@@ -1,3 +1,5 @@
+"""Background jobs that replay or cancel many deliveries."""
+
 from django.db import models
 
 from notifications.models.fields import JsonTextField
@@ -17,7 +19,7 @@ class BulkStatus(models.TextChoices):
 
 
 class BulkJob(models.Model):
-    """A replay or cancel of many deliveries, done in the background in the order of their ids."""
+    """Handles deliveries in id order. `turn_at` is the job's last round-robin turn."""
 
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+")
     action = models.CharField(max_length=10, choices=BulkAction)
@@ -26,10 +28,10 @@ class BulkJob(models.Model):
     actor = models.CharField(max_length=300)
     status = models.CharField(max_length=10, choices=BulkStatus, default=BulkStatus.RUNNING)
     detail = models.TextField(blank=True)
-    total = models.PositiveIntegerField(null=True, help_text="Counted at its first turn.")
+    total = models.PositiveIntegerField(null=True, help_text="Counted when the job starts.")
     done = models.PositiveIntegerField(default=0)
     in_flight = models.PositiveIntegerField(default=0, help_text="Too late to cancel.")
-    reached = models.UUIDField(null=True, help_text="The last delivery that it has handled.")
+    reached = models.UUIDField(null=True, help_text="The id of the last delivery handled.")
     created_at = models.DateTimeField()
     turn_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)

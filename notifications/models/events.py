@@ -1,7 +1,10 @@
+"""Events, with their attachments, idempotency keys and pending erasures."""
+
 from django.db import models
 
 from notifications.models.fields import UNCHECKED, JsonTextField, new_id
-from notifications.states import Entrance, EventStatus, Priority
+from notifications.models.uploads import Upload
+from notifications.states import Entrance, EventStatus, Priority, RoutingPriority
 from tenants.models import Tenant
 
 
@@ -9,22 +12,26 @@ class Event(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id)
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
     entrance = models.CharField(max_length=10, choices=Entrance)
+    # Set if it is a row of an uploaded file.
+    upload = models.ForeignKey(Upload, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
     type = models.CharField(max_length=200)
     source = models.CharField(max_length=200, blank=True)
     # JSON, as the producer wrote it.
     data = models.TextField()
-    # For routing: to, exclude, priority, ttl; and of a send, its step, category and required.
+    # For routing: to, exclude, priority, ttl and required. A direct send adds step and category.
     options = JsonTextField(default=dict)
-    # For the deliveries of a send: content, reply_to, cc, bcc, and how many attachments.
+    # For a direct send: content, reply_to, cc, bcc, and the number of attachments.
     message = JsonTextField(default=dict)
     size = models.PositiveIntegerField(help_text="Bytes, with attachments.")
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    # From the event's own priority or, if it gave none, from its rules'.
+    routing_priority = models.SmallIntegerField(db_default=RoutingPriority.NORMAL.value)
     send_at = models.DateTimeField(null=True)
     sensitive = models.BooleanField(default=False)
     erased = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=EventStatus, default=EventStatus.RECEIVED)
     reason = models.CharField(max_length=50, blank=True)
-    # What became of each rule whose type and source matched.
+    # The routing decision for each rule whose type and source matched.
     decisions = JsonTextField(default=list)
     created_at = models.DateTimeField()
 
@@ -32,14 +39,22 @@ class Event(models.Model):
         indexes = [
             models.Index(fields=["tenant", "id"], name="event_of_tenant"),
             models.Index(
-                fields=["tenant", "priority", "id"],
+                fields=["tenant", "routing_priority", "id"],
                 condition=models.Q(status="received"),
                 name="event_unrouted",
+            ),
+            models.Index(
+                fields=["tenant", "id"], condition=models.Q(status="failed"), name="event_failed"
             ),
             models.Index(
                 fields=["id"],
                 condition=models.Q(sensitive=True, erased=False),
                 name="event_to_erase",
+            ),
+            models.Index(
+                fields=["upload", "status", "id"],
+                condition=models.Q(upload__isnull=False),
+                name="event_of_upload",
             ),
         ]
 
@@ -55,6 +70,17 @@ class Attachment(models.Model):
 
     def __str__(self) -> str:
         return self.filename
+
+
+class Erasure(models.Model):
+    """Marks an event that named an erased person. Its data is erased once its deliveries end."""
+
+    event = models.OneToOneField(
+        Event, models.CASCADE, primary_key=True, related_name="+", db_constraint=False
+    )
+
+    def __str__(self) -> str:
+        return str(self.event_id)
 
 
 class IdempotencyKey(models.Model):

@@ -1,18 +1,20 @@
+"""Model fields and field options that the models share. Migrations import this module."""
+
 from typing import Any
 
 from uuid_utils.compat import uuid7
 
 from tenants import jsontext
-from tenants.crypto import AnyInText
+from tenants.crypto import AnyValueTextField
 
 
 def new_id() -> Any:
-    """Ids grow with time, so they order lists and keep index writes together."""
+    """Returns a UUIDv7. These grow with time, so they sort lists and keep index writes together."""
     return uuid7()
 
 
-class JsonTextField(AnyInText):
-    """JSON kept as text: jsonb reorders keys, respells numbers and refuses NUL."""
+class JsonTextField(AnyValueTextField):
+    """JSON kept as text: jsonb reorders keys, reformats numbers and rejects NUL."""
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         return None if value is None else jsontext.loads(value)

@@ -1,9 +1,17 @@
-from django.db import models
-from django.db.models.functions import Lower
+"""Recipients, with their preferences, topics, devices and suppressed addresses."""
 
-from channels_app.models.configs import CHANNELS
+import secrets
+
+from django.db import models
+from django.db.models.functions import Lower, Now
+
+from channels_app.models.configs import CHANNEL_CHOICES
 from notifications.models.fields import UNCHECKED, JsonTextField
 from tenants.models import Tenant
+
+
+def new_link_nonce() -> str:
+    return secrets.token_urlsafe(6)
 
 
 class Recipient(models.Model):
@@ -17,6 +25,15 @@ class Recipient(models.Model):
     data = JsonTextField(default=dict, blank=True)
     quiet_hours = JsonTextField(default=dict, blank=True)
     preferences = JsonTextField(default=dict, blank=True)
+    # Part of their preference links, so that a later recipient with the same id has other links.
+    # It is empty for those who are older than the column, because their links have none.
+    link_nonce = models.CharField(
+        max_length=8, default=new_link_nonce, db_default="", editable=False
+    )
+    # Whether an inline entry filled in the blank address. Any sender can do that, so no
+    # preference link leads from such an address to the recipient's choices, or the other way.
+    email_from_event = models.BooleanField(default=False, db_default=False, editable=False)
+    phone_from_event = models.BooleanField(default=False, db_default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -32,7 +49,7 @@ class Recipient(models.Model):
 
 
 class Preferences(models.Model):
-    """The choices of a one-off address; or, with no address, the tenant's defaults."""
+    """The preferences of an address or, if `address` is empty, the tenant's defaults."""
 
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
     address = models.CharField(max_length=254, blank=True)
@@ -49,7 +66,7 @@ class Preferences(models.Model):
 class Topic(models.Model):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=100)
-    # At least its size: deleting a recipient does not lower it.
+    # An upper bound on the number of subscribers. Deleting a recipient does not lower it.
     at_most = models.IntegerField(default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -65,6 +82,7 @@ class Subscription(models.Model):
     recipient = models.ForeignKey(
         Recipient, models.CASCADE, related_name="subscriptions", db_constraint=False
     )
+    created_at = models.DateTimeField(db_default=Now(), editable=False)
 
     class Meta:
         constraints = [
@@ -97,12 +115,13 @@ class Suppression(models.Model):
         HARD_BOUNCE = "hard_bounce"
         COMPLAINT = "complaint"
         STOP = "stop"
+        MARKETING_STOP = "marketing_stop"
         DEAD_TOKEN = "dead_token"
         GONE = "gone"
         MANUAL = "manual"
 
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", db_index=False)
-    channel = models.CharField(max_length=10, choices=CHANNELS)
+    channel = models.CharField(max_length=10, choices=CHANNEL_CHOICES)
     address = models.CharField(max_length=1024)
     reason = models.CharField(max_length=20, choices=Reason, default=Reason.MANUAL)
     detail = models.TextField(blank=True)
@@ -110,7 +129,7 @@ class Suppression(models.Model):
 
     class Meta:
         constraints = [
-            # One row a reason, so that lifting a STOP leaves a hard bounce in place.
+            # One row per reason, so that lifting a STOP leaves a hard bounce in place.
             models.UniqueConstraint(
                 fields=["tenant", "channel", "address", "reason"], name="suppression_once"
             )

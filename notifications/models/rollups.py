@@ -1,3 +1,5 @@
+"""Delivery statistics, and the heartbeats of running processes."""
+
 from django.db import models
 from django.db.models import Q
 
@@ -6,9 +8,9 @@ from tenants.models import Tenant
 
 
 class Rollup(models.Model):
-    """How many of the deliveries that were created in an hour have ended in one way.
+    """Counts the deliveries that were created in one hour and ended with one status and reason.
 
-    Always sum `count`: a change is appended as a row of its own, and folded in later.
+    Always sum `count`: each change is appended as its own row, and merged ("folded") later.
     """
 
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
@@ -19,7 +21,7 @@ class Rollup(models.Model):
     within_ms = models.IntegerField(help_text="A bound on the time to send; 0 if not sent.")
     count = models.BigIntegerField()
     folded = models.BooleanField(default=False)
-    amends = models.BooleanField(db_default=False, help_text="Of rows that had already ended.")
+    amends = models.BooleanField(db_default=False, help_text="Corrects an earlier count.")
 
     class Meta:
         constraints = [
@@ -38,8 +40,25 @@ class Rollup(models.Model):
         return f"{self.count} {self.channel} {self.status}"
 
 
+class Total(models.Model):
+    """How often a delivery has reached a status. Unlike a rollup, it never goes down."""
+
+    channel = models.CharField(max_length=10)
+    status = models.CharField(max_length=10)
+    within_ms = models.IntegerField(help_text="A bound on the time to send; 0 if not a send.")
+    count = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["channel", "status", "within_ms"], name="one_total")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.count} {self.channel} {self.status}"
+
+
 class Heartbeat(models.Model):
-    """A running worker or beat."""
+    """When a Celery worker or beat process was last seen running."""
 
     id = models.UUIDField(primary_key=True)
     role = models.CharField(max_length=10)

@@ -1,3 +1,5 @@
+"""Rules: which events matter, who is notified, and in which steps."""
+
 from django.db import models
 
 from notifications.models.fields import JsonTextField
@@ -16,7 +18,7 @@ class Rule(models.Model):
     to = JsonTextField(default=list, blank=True)
     category = models.CharField(max_length=100, blank=True)
     required = models.BooleanField(
-        default=False, help_text="Passes preferences, unsubscribes and complaints."
+        default=False, help_text="Send despite preferences, unsubscribes and complaints."
     )
     priority = models.SmallIntegerField(choices=Priority, null=True, blank=True)
     ttl = models.PositiveIntegerField(null=True, blank=True)

@@ -1,4 +1,4 @@
-"""The search index. `notifications.centre.blocks` says how its parts fit."""
+"""The search index. `notifications.search.blocks` explains its design."""
 
 from django.db import models
 
@@ -12,7 +12,7 @@ class SearchNote(models.Model):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
     ids = models.TextField()
     size = models.IntegerField()
-    if_missing = models.BooleanField(help_text="Leave alone those that are already indexed.")
+    if_missing = models.BooleanField(help_text="Skip those that are already indexed.")
     due_at = models.DateTimeField()
 
     class Meta:

@@ -1,6 +1,9 @@
+"""Outside services that send signed webhooks to a tenant."""
+
 from django.db import models
 
-from tenants import rotation
+from channels_app.models.calls import ReceivesCalls
+from tenants import secret_rotation
 from tenants.crypto import EncryptedField
 from tenants.models import Tenant
 
@@ -11,9 +14,7 @@ class SourceKind(models.TextChoices):
     STANDARD = "standard", "Standard Webhooks"
 
 
-class Source(models.Model):
-    """An outside service that sends a tenant its own kind of signed webhook."""
-
+class Source(ReceivesCalls):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+")
     key = models.CharField(max_length=100)
     kind = models.CharField(max_length=10, choices=SourceKind)
@@ -30,5 +31,7 @@ class Source(models.Model):
         return self.key
 
     def secrets(self) -> list[str]:
-        """Those that are accepted now."""
-        return rotation.accepted(self.secret, self.previous_secret, self.previous_secret_until)
+        """Returns the secrets that are accepted now."""
+        return secret_rotation.accepted_secrets(
+            self.secret, self.previous_secret, self.previous_secret_until
+        )

@@ -1,3 +1,5 @@
+"""Templates and their immutable versions."""
+
 from django.db import models
 
 from notifications.models.fields import JsonTextField, new_id
@@ -14,6 +16,8 @@ class Template(Shareable):
     )
     default_locale = models.CharField(max_length=35, default="en")
     content = JsonTextField(default=dict)
+    # For previews only, so it is not part of a version.
+    sample = JsonTextField(default=dict, db_default={})
     version = models.PositiveIntegerField(default=0, editable=False)
     version_id = models.UUIDField(default=new_id, editable=False)
 

@@ -1,5 +1,7 @@
+"""Routing state that outlives one transaction: digests, step throttles and topic expansions."""
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
 
 from notifications.models.deliveries import Delivery
 from notifications.models.events import Event
@@ -10,7 +12,7 @@ from tenants.models import Tenant
 
 
 class DigestEntry(models.Model):
-    """A notification's place in a digest. Until it is due, it holds the delivery it would open."""
+    """Links a notification to a digest. Until it joins, `draft` is the delivery it would open."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
@@ -23,7 +25,7 @@ class DigestEntry(models.Model):
     joins_at = models.DateTimeField()
     expires_at = models.DateTimeField(null=True)
     draft = models.TextField(blank=True)
-    # It stays on record, because an attempt before the cancel may have carried it.
+    # A cancelled entry is kept, because an earlier attempt may have included it.
     cancelled = models.BooleanField(db_default=False)
 
     class Meta:
@@ -36,27 +38,36 @@ class DigestEntry(models.Model):
         ]
 
 
-class Tally(models.Model):
-    """What a step's throttle has let through to one person, as [time, notification] pairs."""
+class StepThrottle(models.Model):
+    """The messages to one person that passed a step's throttle, as `throttle.Reservation`s."""
 
     key = models.CharField(primary_key=True, max_length=64)
     passed = JsonTextField(default=list)
     expires_at = models.DateTimeField(db_index=True)
 
+    class Meta:
+        db_table = "notifications_tally"
+
 
 class Expansion(models.Model):
-    """How far a rule has got through an event's large topics."""
+    """What remains of a rule's audience: the rest of its topics, or one chunk of chosen people."""
 
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+", **UNCHECKED)
     event = models.ForeignKey(Event, models.CASCADE, related_name="expansions", db_constraint=False)
-    # The rule as it was when the event was routed.
+    # The rule as it was when the event was routed, without the webhook and chat steps that ran.
     rule = JsonTextField()
     topics = JsonTextField()
-    # Recipients that the rule has already reached by name.
+    # The ids of the recipients that `to` lists by id or by address. The first chunk had them.
     skip = JsonTextField()
-    after = models.BigIntegerField(default=0, help_text="The last recipient that was reached.")
+    after = models.BigIntegerField(default=0, help_text="The id of the last recipient handled.")
+    # Instead of topics: people whom the rule notifies, as pairs of an entry of `to` and the
+    # addresses that it shares with an earlier entry.
+    people = JsonTextField(db_default=Value("[]"))
+    # The rule's decision for the recipients so far.
+    reason = models.CharField(max_length=50, blank=True, db_default="")
+    problems = JsonTextField(db_default=Value("[]"))
     priority = models.SmallIntegerField(default=Priority.NORMAL)
-    turn_at = models.DateTimeField()
+    turn_at = models.DateTimeField(help_text="Its last round-robin turn.")
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "priority", "turn_at"], name="expansion_in_turn")]

@@ -1,3 +1,5 @@
+"""Uploaded files that import recipients or send a template, and their progress."""
+
 from typing import Any
 
 from django.db import models
@@ -43,9 +45,9 @@ class Upload(models.Model):
     # The numbers of the last rows that were checked and processed.
     checked_to = models.PositiveIntegerField(default=0)
     processed_to = models.PositiveIntegerField(default=0)
-    # When a worker last gave it a turn; null while there is nothing to do.
+    # Its last round-robin turn. Null while there is nothing to do.
     turn_at = models.DateTimeField(null=True)
-    # Until then, the worker that has the file open is left to it.
+    # Until then, only the worker that has the file open may work on it.
     lease_until = models.DateTimeField(null=True)
     # How often the file has been opened since a row was last checked.
     openings = models.PositiveSmallIntegerField(default=0)
@@ -64,7 +66,7 @@ class Upload(models.Model):
 
 
 class UploadPiece(models.Model):
-    """A stretch of the file, kept until it has been checked."""
+    """A chunk of the file, kept until it has been checked."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="pieces")
     content = models.BinaryField()
@@ -74,12 +76,13 @@ class UploadPiece(models.Model):
 
 
 class UploadRow(models.Model):
-    """A checked row. A good one is deleted by the transaction that imports or queues it."""
+    """A checked row. A valid one is deleted by the transaction that imports or queues it."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="+", **UNCHECKED)
     number = models.PositiveIntegerField()
     # In an import, the recipient's id.
     key = models.CharField(max_length=200, null=True)
+    # A refused row keeps only its id and addresses, by which export and erasure find it.
     value: Any = JsonTextField(null=True)
     errors: Any = JsonTextField(null=True)
 
@@ -103,7 +106,7 @@ class UploadRow(models.Model):
 
 
 class UploadBatch(models.Model):
-    """The events that one turn of a send made, kept so that a cancel can find them."""
+    """The events that one batch of a send created, kept so that a cancel can find them."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="batches")
     event_ids: Any = JsonTextField()

@@ -1,0 +1,1 @@
+"""Recipients, and their addresses, preferences, topics and suppressions."""

@@ -1,11 +1,9 @@
-"""How addresses, ids and entries of `to` are read."""
+"""Serializer fields for addresses, recipient ids and the entries of `to`."""
 
 import re
-import unicodedata
 from functools import cached_property
 from typing import Any
 
-import phonenumbers
 from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -13,10 +11,11 @@ from rest_framework import serializers
 from channels_app.messages import Channel
 from tenants import jsontext
 from tenants.access import MEMBER_PREFIX
+from tenants.addresses import normalise_phone
 from tenants.api.fields import KeyField, LocaleField, TimezoneField
-from tenants.api.serializers import Strict, Whole
+from tenants.api.serializers import NestedObjectField, Strict
 
-MOST_DATA_BYTES = 64 * 1024
+MAX_DATA_BYTES = 64 * 1024
 _ID = re.compile(r"[^/\x00-\x1f\x7f]{1,200}")
 
 
@@ -30,98 +29,70 @@ class EmailField(serializers.EmailField):
 
 
 class PhoneField(serializers.CharField):
-    """A number as people type it, read in the context's `phone_region`, as E.164."""
+    """Normalises a phone number to E.164. A local one is in the context's `phone_region`."""
 
     def to_internal_value(self, data: Any) -> str:
         return normalise_phone(super().to_internal_value(data), self.context.get("phone_region"))
 
 
-def normalise_phone(typed: str, region: str | None) -> str:
-    # Copied numbers carry invisible direction marks; NFKC mends full-width digits and spaces.
-    text = "".join(
-        c for c in unicodedata.normalize("NFKC", typed[:100]) if unicodedata.category(c) != "Cf"
-    )
-    if re.search(r"[^\d\s+()./\-‐-―−]", text):
-        raise serializers.ValidationError("A phone number has only digits and separators.")
-    digits = phonenumbers.normalize_digits_only(text)
-    if "+" in text or digits.startswith("00"):
-        readings = [(text, region), ("+" + digits.removeprefix("00"), None)]
-    elif region:
-        readings = [(digits, region)]
-    else:
-        raise serializers.ValidationError(
-            "Start the number with + and its country code, or set the tenant's phone_region."
-        )
-    for spelling, home in readings:
-        try:
-            number = phonenumbers.parse(spelling, home or None)
-        except phonenumbers.NumberParseException:
-            continue
-        # Not "valid": new ranges are in use before the library knows of them.
-        if (
-            phonenumbers.is_possible_number_with_reason(number)
-            == phonenumbers.ValidationResult.IS_POSSIBLE
-        ):
-            return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
-    raise serializers.ValidationError("Not a phone number: check its country code and length.")
+class QueryPhoneField(PhoneField):
+    """A phone number in a URL's query, where a + that is not encoded arrives as a space."""
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(re.sub(r"^ (?=[1-9])", "+", data))
 
 
-def read_address(channel: str, typed: str, region: str | None) -> str:
+def parse_address(channel: str, value: str, region: str | None) -> str:
     if channel in (Channel.SMS, Channel.WHATSAPP):
-        return normalise_phone(typed, region)
+        return normalise_phone(value, region)
     if channel == Channel.EMAIL:
-        return EmailField().run_validation(typed)
-    if not 0 < len(typed.encode()) <= 2000:
+        return EmailField().run_validation(value)
+    if not 0 < len(value.encode()) <= 2000:
         raise serializers.ValidationError("An address is 1 to 2,000 bytes long.")
-    return typed
+    return value
 
 
 @extend_schema_field(str)
 class IdField(serializers.Field):
     @staticmethod
-    def read(data: Any) -> str:
-        if (
-            isinstance(data, bool)
-            or not isinstance(data, str | int)
-            or not _ID.fullmatch(key := str(data).strip())
-        ):
+    def parse(data: Any) -> str:
+        is_text_or_int = isinstance(data, str | int) and not isinstance(data, bool)
+        if not (is_text_or_int and _ID.fullmatch(key := str(data).strip())):
             raise serializers.ValidationError(
                 "A recipient's id is 1 to 200 characters, with no slash or control character."
             )
         return key
 
     def to_internal_value(self, data: Any) -> str:
-        return self.read(data)
+        return self.parse(data)
 
     def to_representation(self, value: str) -> str:
         return value
 
 
-def refuse_member_id(key: str) -> None:
+def reject_member_id(key: str) -> None:
     if key.startswith(MEMBER_PREFIX):
         raise serializers.ValidationError(f"Ids that begin with {MEMBER_PREFIX} are for members.")
 
 
 @extend_schema_field({"type": "string", "pattern": "^[0-9]{1,2}:[0-9]{2}$", "example": "22:00"})
-class ClockField(serializers.TimeField):
+class TimeOfDayField(serializers.TimeField):
     def to_internal_value(self, value: Any) -> Any:
         return super().to_internal_value(value).strftime("%H:%M")
 
 
 class QuietHoursSerializer(Strict):
-    start = ClockField(input_formats=["%H:%M", "%H:%M:00"])
-    end = ClockField(input_formats=["%H:%M", "%H:%M:00"])
+    start = TimeOfDayField(input_formats=["%H:%M", "%H:%M:00"])
+    end = TimeOfDayField(input_formats=["%H:%M", "%H:%M:00"])
 
     def validate(self, attrs: dict[str, str]) -> dict[str, str]:
         if attrs["start"] == attrs["end"]:
-            raise serializers.ValidationError(
-                "Quiet hours must end at another time than they start."
-            )
+            raise serializers.ValidationError("The start and the end must be different times.")
         return attrs
 
 
 class PersonFields(Strict):
-    """What may be said of a person, stored or inline. Null is the same as blank."""
+    """The fields of a recipient, stored or inline. Null is the same as blank."""
 
     email = EmailField(required=False, allow_blank=True, allow_null=True)
     phone = PhoneField(required=False, allow_blank=True, allow_null=True)
@@ -129,18 +100,18 @@ class PersonFields(Strict):
     locale = LocaleField(required=False, allow_blank=True, allow_null=True)
     timezone = TimezoneField(required=False, allow_blank=True, allow_null=True)
     data = serializers.JSONField(required=False, allow_null=True)  # type: ignore[assignment]
-    quiet_hours = Whole(QuietHoursSerializer, required=False, allow_null=True)
+    quiet_hours = NestedObjectField(QuietHoursSerializer, required=False, allow_null=True)
 
     def validate_data(self, data: Any) -> Any:
         if data is not None and not isinstance(data, dict):
             raise serializers.ValidationError("Expected an object.")
-        if len(jsontext.encode(data)) > MOST_DATA_BYTES:
-            raise serializers.ValidationError(f"The limit is {MOST_DATA_BYTES:,} bytes.")
+        if len(jsontext.encode(data)) > MAX_DATA_BYTES:
+            raise serializers.ValidationError(f"The limit is {MAX_DATA_BYTES:,} bytes.")
         return data
 
 
 class InlineRecipient(PersonFields):
-    id = IdField(required=False, validators=[refuse_member_id])
+    id = IdField(required=False, validators=[reject_member_id])
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         given = {name: value for name, value in attrs.items() if value}
@@ -149,11 +120,11 @@ class InlineRecipient(PersonFields):
         return given
 
 
-class Members(Strict):
+class MembersEntry(Strict):
     members = serializers.ChoiceField([True])
 
 
-class InTopic(Strict):
+class TopicEntry(Strict):
     topic = KeyField()
 
 
@@ -167,26 +138,26 @@ class EntryField(serializers.Field):
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, dict):
-            return IdField.read(data)
+            return IdField.parse(data)
         if "members" in data:
-            return Members().run_validation(data)
+            return MembersEntry().run_validation(data)
         if "topic" in data:
-            return InTopic().run_validation(data)
+            return TopicEntry().run_validation(data)
         return self._inline.run_validation(data)
 
     def to_representation(self, value: Any) -> Any:
         return value
 
 
-class Listed(serializers.ListField):
-    """A list whose length is checked before its items are."""
+class BoundedListField(serializers.ListField):
+    """A list whose maximum length is a setting. The length is checked before the items are."""
 
-    def __init__(self, limit: str = "TIDINGS_MAX_LISTED_RECIPIENTS", **options: Any) -> None:
+    def __init__(self, setting: str = "TIDINGS_MAX_LISTED_RECIPIENTS", **options: Any) -> None:
         super().__init__(**options)
-        self.limit = limit
+        self.setting = setting
 
     def to_internal_value(self, data: Any) -> Any:
-        most = getattr(settings, self.limit)
-        if isinstance(data, list) and len(data) > most:
-            raise serializers.ValidationError(f"The limit is {most:,} entries.", code="too_many")
+        limit = getattr(settings, self.setting)
+        if isinstance(data, list) and len(data) > limit:
+            raise serializers.ValidationError(f"The limit is {limit:,} entries.", code="too_many")
         return super().to_internal_value(data)

@@ -1,0 +1,1 @@
+"""Turns stored events into notifications and deliveries, as the rules say."""

@@ -1,79 +1,78 @@
-"""Digests: many notifications joined to one delivery, which stays open until it is claimed."""
+"""Digests: many notifications in one delivery, which takes more of them until it is claimed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 
-from notifications.content.liquid import compile_value
 from notifications.models import DigestEntry
 from notifications.models.fields import new_id
-from notifications.recipients.clock import next_time
+from notifications.recipients.local_time import next_time
+from notifications.rules.steps import Digest, Step
 from notifications.sql import dialect, timing
 from notifications.sql.deliveries import NewDelivery
 from tenants import jsontext
 
-USUAL_EVENTS = 100
-MOST_EVENTS = 1000
-
 
 @dataclass(frozen=True, slots=True)
-class Joining:
-    """A notification on its way into a digest. `draft` opens the digest if none is open."""
+class PlannedEntry:
+    """A notification that is to join a digest. `draft` becomes the digest if none is open."""
 
     draft: NewDelivery
     step_index: int
-    at: datetime
+    joins_at: datetime
     expires_at: datetime | None
 
 
-def key_of(
-    row: NewDelivery, step: Mapping[str, Any], audience: str, context: Mapping[str, Any]
-) -> str:
-    """Raises LiquidError if the step's key cannot be read from this event."""
-    value = compile_value(step["digest"].get("key", "")).resolve(context)
-    place = (row.tenant_id, step.get("rule"), step.get("index"), row.channel, audience, row.address)
-    return sha256(jsontext.encode([*place, str(value)])).hexdigest()
+def key_of(row: NewDelivery, step: Step, audience_key: str, value: str) -> str:
+    scope = [row.tenant_id, *step.identity, audience_key, row.address, value]
+    return sha256(jsontext.encode(scope)).hexdigest()
 
 
-def closes_at(digest: Mapping[str, Any], opened: datetime, zone: str) -> datetime:
-    if "at" in digest:
-        return next_time(opened, digest["at"], zone)
-    return opened + timedelta(seconds=digest["window"])
+def closes_at(digest: Digest, opened: datetime, zone: str) -> datetime:
+    if digest.window:
+        return opened + timedelta(seconds=digest.window)
+    return next_time(opened, digest.at, zone)
 
 
-def store(joinings: Sequence[Joining], now: datetime) -> list[NewDelivery]:
-    """Join what is due, and keep the rest for its time. Answers the digests that were opened."""
-    if not joinings:
+def store(planned: Sequence[PlannedEntry], now: datetime) -> list[NewDelivery]:
+    """Store the entries, and add those that are due to their digests. Returns the new digests."""
+    if not planned:
         return []
-    ids, opened = _open([joining.draft for joining in joinings if joining.at <= now])
-    entries = []
-    for joining in joinings:
-        draft = joining.draft
-        place = (draft.tenant_id, draft.event_id, draft.notification_id, joining.step_index)
-        entry = timing.EntryRow(new_id(), *place, joining.at, joining.expires_at)
-        if joining.at <= now:
-            entry.delivery_id = ids[draft.digest_key]
+    ids, opened = _open([entry.draft for entry in planned if entry.joins_at <= now])
+    rows = []
+    for entry in planned:
+        draft = entry.draft
+        owner = (draft.tenant_id, draft.event_id, draft.notification_id, entry.step_index)
+        row = timing.DigestEntryRow(new_id(), *owner, entry.joins_at, entry.expires_at)
+        if entry.joins_at <= now:
+            row.delivery_id = ids[draft.digest_key]
         else:
-            entry.draft = msgspec.json.encode(draft).decode()
-        entries.append(entry)
-    dialect.insert(DigestEntry, entries)
+            row.draft = msgspec.json.encode(draft).decode()
+        rows.append(row)
+    dialect.insert(DigestEntry, rows)
     return opened
 
 
-def join(entries: Sequence[timing.EntryRow]) -> list[NewDelivery]:
-    """Join kept entries whose time has come. Answers the digests that were opened."""
+def due_entries(now: datetime) -> QuerySet[DigestEntry]:
+    return DigestEntry.objects.filter(delivery=None, joins_at__lte=now)
+
+
+def join(entries: Sequence[timing.DigestEntryRow]) -> list[NewDelivery]:
+    """Add scheduled entries that are now due to their digests. Returns the new digests."""
     drafts = [msgspec.json.decode(entry.draft, type=NewDelivery) for entry in entries]
     ids, opened = _open(drafts)
-    joined = [timing.Joined(e.id, ids[d.digest_key]) for e, d in zip(entries, drafts, strict=True)]
-    dialect.update(DigestEntry, joined)
+    pairs = zip(entries, drafts, strict=True)
+    dialect.update(DigestEntry, [timing.JoinedEntry(e.id, ids[d.digest_key]) for e, d in pairs])
     return opened
 
 
 def _open(drafts: Sequence[NewDelivery]) -> tuple[dict[Any, Any], list[NewDelivery]]:
+    """Return the id of each key's open digest, and the drafts that became digests."""
     firsts = {str(draft.digest_key): draft for draft in reversed(drafts)}
     ids = timing.open_digests(firsts) if firsts else {}
     return ids, [draft for key, draft in firsts.items() if ids[key] == draft.id]

@@ -1,19 +1,21 @@
+"""The serializer of a rule."""
+
 from typing import Any
 
 from rest_framework import serializers
 
 from channels_app.messages import Channel
 from notifications.content.liquid import compile_condition, compile_value
-from notifications.intake.serializers import PriorityField
+from notifications.fields import PriorityField
 from notifications.models import Rule
-from notifications.recipients.fields import EntryField, InlineRecipient, Listed
-from notifications.routing.audience import is_liquid
-from notifications.routing.steps import StepSerializer, check_references, checked
-from tenants.api.fields import KeyField, SecondsField
-from tenants.api.serializers import Configuration, Whole
+from notifications.recipients.fields import BoundedListField, EntryField, InlineRecipient
+from notifications.recipients.mistaken_ids import mistaken_id_errors
+from notifications.routing.step_serializers import StepSerializer, check_references, validate_liquid
+from tenants.api.fields import KeyField, SecondsField, is_liquid, reject_liquid
+from tenants.api.serializers import ConfigurationSerializer, NestedObjectField
 from tenants.models import Tenant
 
-MOST_STEPS = 20
+MAX_STEPS = 20
 VARIABLES = {"data", "event", "recipient", "tenant", "locale", "timezone"}
 
 
@@ -22,14 +24,14 @@ class RuleEntryField(EntryField):
 
     def to_internal_value(self, data: Any) -> Any:
         if is_liquid(data):
-            return checked(compile_value, data)
+            return validate_liquid(compile_value, data)
         if not (isinstance(data, dict) and any(map(is_liquid, data.values()))):
             return super().to_internal_value(data)
         if data.keys() == {"topic"}:
-            return {"topic": checked(compile_value, data["topic"])}
+            return {"topic": validate_liquid(compile_value, data["topic"])}
         schema = InlineRecipient(context=self.context)
         liquid = {
-            k: checked(compile_value, v)
+            k: validate_liquid(compile_value, v)
             for k, v in data.items()
             if is_liquid(v) and k in schema.fields
         }
@@ -37,12 +39,12 @@ class RuleEntryField(EntryField):
         return schema.validate({**plain, **liquid})
 
 
-class RuleSerializer(Configuration):
+class RuleSerializer(ConfigurationSerializer):
     key = KeyField()
-    to = Listed(child=RuleEntryField(), required=False)
+    to = BoundedListField(child=RuleEntryField(), required=False)
     priority = PriorityField(required=False, allow_null=True)
     ttl = SecondsField(required=False, allow_null=True)
-    steps = Whole(StepSerializer, many=True)
+    steps = NestedObjectField(StepSerializer, many=True)
 
     class Meta:
         model = Rule
@@ -50,6 +52,7 @@ class RuleSerializer(Configuration):
             "key", "event_type", "source", "condition", "to", "category", "required", "priority",
             "ttl", "active", "steps", "created_at", "updated_at",
         )  # fmt: skip
+        extra_kwargs = {"category": {"validators": [reject_liquid]}}
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and is_liquid(data.get("to")):
@@ -58,15 +61,19 @@ class RuleSerializer(Configuration):
 
     def validate_condition(self, source: str) -> str:
         if source:
-            names = compile_condition(checked(compile_condition, source)).variables
-            if unknown := sorted(filter(None, names - VARIABLES)):
+            condition = compile_condition(validate_liquid(compile_condition, source))
+            if unknown := sorted(filter(None, condition.variables - VARIABLES)):
                 message = f"There is no variable {unknown[0]}. Did you mean data.{unknown[0]}?"
                 raise serializers.ValidationError(message)
+            if condition.is_ambiguous:
+                raise serializers.ValidationError(
+                    "An `or` after an `and` needs parentheses: (a and b) or c, or a and (b or c)."
+                )
         return source
 
     def validate_steps(self, steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        if not 1 <= len(steps) <= MOST_STEPS:
-            raise serializers.ValidationError(f"A rule has 1 to {MOST_STEPS} steps.")
+        if not 1 <= len(steps) <= MAX_STEPS:
+            raise serializers.ValidationError(f"A rule has 1 to {MAX_STEPS} steps.")
         for index, step in enumerate(steps):
             earlier = [before["channel"] for before in steps[:index]]
             if "unless" in step and not earlier:
@@ -77,13 +84,16 @@ class RuleSerializer(Configuration):
         return steps
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if self.current(attrs, "active"):
+        if self.value_after_save(attrs, "active"):
             tenant = Tenant.objects.only("version").get(pk=self.context["tenant_id"])
-            for index, step in enumerate(self.current(attrs, "steps")):
+            for index, step in enumerate(self.value_after_save(attrs, "steps")):
                 try:
                     check_references(step, tenant.pk, tenant.version)
                 except serializers.ValidationError as error:
                     raise serializers.ValidationError({f"steps[{index}]": error.detail}) from None
+            literal = [None if is_liquid(entry) else entry for entry in attrs.get("to", ())]
+            if errors := mistaken_id_errors(tenant.pk, [literal]):
+                raise serializers.ValidationError(errors[0])
         return attrs
 
     def remove(self, instance: Rule) -> None:

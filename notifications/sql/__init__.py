@@ -1,1 +1,1 @@
-"""The hot path's hand-written SQL. `dialect` holds all that differs between the databases."""
+"""Hand-written SQL for the hot path. `dialect` holds what differs between the databases."""

@@ -1,7 +1,7 @@
-"""Hands a batch of rows to PostgreSQL as JSON, which msgspec writes far faster than psycopg could.
+"""Passes a batch of rows to PostgreSQL as JSON, which is far faster than psycopg's adapters.
 
-Parsing that JSON costs the server about as much as storing the rows. So a large batch goes by
-column, without a name for each value, and a column that is the same throughout goes once.
+Parsing that JSON costs the server about as much as storing the rows. So a large batch is sent
+as one array for each column, and a column with the same value in every row is sent once.
 """
 
 from collections.abc import Sequence
@@ -11,23 +11,20 @@ import msgspec
 from django.db import connection
 from django.db.models import Model
 
-MANY = 40
+MIN_COLUMNAR_ROWS = 40
 
 
 def select(model: type[Model], rows: Sequence[msgspec.Struct]) -> tuple[str, list[str]]:
     """A query that gives the rows in their order, and its parameters."""
-    table, names = model._meta.db_table, rows[0].__struct_fields__
-    if len(rows) < MANY:
+    table, names = model._meta.db_table, rows[0].__struct_encode_fields__
+    if len(rows) < MIN_COLUMNAR_ROWS:
         listed = ", ".join(f'"{name}"' for name in names)
         return f"SELECT {listed} FROM json_populate_recordset(NULL::{table}, %s)", [_json(rows)]
     columns = zip(names, zip(*map(msgspec.structs.astuple, rows), strict=True), strict=True)
-    # The first always goes whole, since something must say how many rows there are.
-    varying = {
-        name: values
-        for name, values in columns
-        if name == names[0] or values.count(values[0]) < len(values)
-    }
-    same = {name: getattr(rows[0], name) for name in names if name not in varying}
+    # The first column is always an array, because its length gives the number of rows.
+    varying = {name: values for name, values in columns if name == names[0] or _varies(values)}
+    first = zip(names, msgspec.structs.astuple(rows[0]), strict=True)
+    same = {name: value for name, value in first if name not in varying}
     types = _types(model)
     listed = ", ".join(
         f'same."{name}"' if name in same else f'own."{name}"::{types[name]}' for name in names
@@ -41,13 +38,18 @@ def select(model: type[Model], rows: Sequence[msgspec.Struct]) -> tuple[str, lis
     )
 
 
+def _varies(values: Sequence[object]) -> bool:
+    # Comparing UUIDs is slow, so the rest are compared only if the two ends are equal.
+    return values[0] != values[-1] or values.count(values[0]) < len(values)
+
+
 def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
 @cache
 def _types(model: type[Model]) -> dict[str, str]:
-    """Without their lengths: a cast to varchar(n) would cut a long value instead of refusing it."""
+    """Column types without lengths: a cast to varchar(n) would silently cut a long value."""
     return {
         str(field.column): str(field.db_type(connection)).partition("(")[0]
         for field in model._meta.concrete_fields

@@ -1,12 +1,22 @@
-"""Creating, claiming and settling deliveries."""
+"""The row types of deliveries, and the SQL that claims and leases them."""
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from msgspec import Struct
 
-from notifications.sql.dialect import LOCK, LOCK_FREE, among, columns, fetch, fetch_each, run
+from notifications.models.fields import new_id
+from notifications.sql.dialect import (
+    FOR_UPDATE,
+    SKIP_LOCKED,
+    columns,
+    fetch,
+    fetch_each,
+    in_list,
+    run,
+)
 from notifications.sql.lanes import PRIORITIES
 from notifications.states import Priority
 
@@ -20,6 +30,17 @@ class NotificationRow(Struct):
     recipient: str | None
     category: str
     created_at: datetime
+
+
+class SkippedRow(Struct):
+    tenant_id: int
+    event_id: UUID
+    rule: str
+    reason: str
+    recipient: str | None = None
+    email: str | None = None
+    phone: str | None = None
+    topic: str | None = None
 
 
 class _Delivery(Struct):
@@ -48,9 +69,10 @@ class NewDelivery(_Delivery):
     detail: str = ""
     ended_at: datetime | None = None
     digest_key: str | None = None
+    upload_id: UUID | None = None
 
 
-class Claimed(_Delivery):
+class ClaimedDelivery(_Delivery):
     attempt_count: int
     spent: int
     reason: str
@@ -58,14 +80,22 @@ class Claimed(_Delivery):
     claim: int | None
     holds_slot: bool
 
+    def copy_as_new(self, now: datetime, **changes: Any) -> NewDelivery:
+        values = {name: getattr(self, name) for name in _Delivery.__struct_fields__}
+        values.update(id=new_id(), created_at=now, **changes)
+        return NewDelivery(**values)
 
-class Held(Struct):
+
+class ClaimState(Struct):
     id: UUID
     claim: int | None
     cancelling: bool
+    # If it is cancelling: the cancel's reason and detail.
+    reason: str
+    detail: str
 
 
-class Settled(Struct):
+class DeliveryUpdate(Struct):
     id: UUID
     status: str
     reason: str
@@ -80,7 +110,7 @@ class Settled(Struct):
     ended_at: datetime | None
 
 
-class Rendered(Settled):
+class DeliveryUpdateWithContent(DeliveryUpdate):
     content: str | None
     provider_id: str | None
 
@@ -100,32 +130,45 @@ class AttemptRow(Struct):
     seconds: float
 
 
-IN_TURN = "ORDER BY priority, due_at"
-URGENT = f"AND priority = {Priority.URGENT.value} ORDER BY due_at"
-UNPINNED = f"AND NOT pinned {IN_TURN}"
-# A probe asks about the provider, so it avoids messages that may themselves be at fault.
-FRESHEST = f"""AND id IN (SELECT id FROM notifications_delivery WHERE status = 'pending'
-    AND priority IN ({PRIORITIES}) AND lane_id = {{key}} AND due_at <= %(now)s {IN_TURN} LIMIT 5000)
-    ORDER BY attempt_count, priority, id"""
+# Which of a lane's due rows a claim takes, and in what order.
+BY_PRIORITY = "ORDER BY priority, due_at"
+ONLY_URGENT = f"AND priority = {Priority.URGENT.value} ORDER BY due_at"
+ONLY_UNPINNED = f"AND NOT pinned {BY_PRIORITY}"
 
 
-def lock_due(quotas: dict[str, int], now: datetime, choice: str) -> list[Claimed]:
+def _fewest_attempts(direction: str) -> str:
+    """Order the rows at one end of the queue by their attempts, as failed ones may be the cause."""
+    ends = " UNION ALL ".join(
+        f"""SELECT id FROM (SELECT id FROM notifications_delivery WHERE status = 'pending'
+        AND priority = {priority} AND lane_id = {{key}} AND due_at <= %(now)s
+        ORDER BY due_at {direction} LIMIT 2000) AS ends"""
+        for priority in Priority.values
+    )
+    order = f"attempt_count, priority, due_at {direction}, id {direction}"
+    return f"AND id IN ({ends}) ORDER BY {order}"
+
+
+NEWEST_PROBE, OLDEST_PROBE = _fewest_attempts("DESC"), _fewest_attempts("ASC")
+FIRST_ATTEMPTS = f"AND attempt_count = 0 {NEWEST_PROBE}"
+
+
+def lock_due(quotas: dict[str, int], now: datetime, order: str) -> list[ClaimedDelivery]:
     return fetch_each(
-        Claimed,
-        f"""SELECT {columns(Claimed)} FROM notifications_delivery
+        ClaimedDelivery,
+        f"""SELECT {columns(ClaimedDelivery)} FROM notifications_delivery
         WHERE status = 'pending' AND priority IN ({PRIORITIES}) AND lane_id = {{key}}
         AND due_at >= (SELECT due_at FROM notifications_lane WHERE key = {{key}})
-        AND due_at <= %(now)s {choice} LIMIT {{quota}} {LOCK_FREE}""",
+        AND due_at <= %(now)s {order} LIMIT {{quota}} {SKIP_LOCKED}""",
         quotas,
         now=now,
     )
 
 
-def lease(rows: list[Claimed], claim: int, until: datetime) -> None:
+def lease(rows: list[ClaimedDelivery], claim: int, until: datetime) -> None:
     run(
         f"""UPDATE notifications_delivery SET status = 'sending', claim = %(claim)s,
-        lease_until = %(until)s, digest_key = NULL, holds_slot = {among("id", "slots")}
-        WHERE {among("id", "ids")}""",
+        lease_until = %(until)s, digest_key = NULL, holds_slot = {in_list("id", "slots")}
+        WHERE {in_list("id", "ids")}""",
         ids=[row.id for row in rows],
         slots=[row.id for row in rows if row.holds_slot],
         claim=claim,
@@ -134,20 +177,25 @@ def lease(rows: list[Claimed], claim: int, until: datetime) -> None:
 
 
 def renew(ids: list[UUID], until: datetime) -> None:
-    sql = f"UPDATE notifications_delivery SET lease_until = %(until)s WHERE {among('id', 'ids')}"
+    sql = f"UPDATE notifications_delivery SET lease_until = %(until)s WHERE {in_list('id', 'ids')}"
     run(sql, ids=ids, until=until)
 
 
-def lock_claimed(rows: Iterable[Claimed]) -> dict[UUID, Held]:
-    """Those of the rows that are still under the claim that they were read with."""
+def lock_claimed(rows: Iterable[ClaimedDelivery]) -> dict[UUID, ClaimState]:
+    """Lock the rows, and return those whose claim has not been taken over."""
     claims = {(row.id, row.claim) for row in rows}
-    sql = f"""SELECT {columns(Held)} FROM notifications_delivery
-        WHERE {among("id", "ids")} ORDER BY id {LOCK}"""
-    found = fetch(Held, sql, ids=[row_id for row_id, _ in claims])
-    return {held.id: held for held in found if (held.id, held.claim) in claims}
+    sql = f"""SELECT {columns(ClaimState)} FROM notifications_delivery
+        WHERE {in_list("id", "ids")} ORDER BY id {FOR_UPDATE}"""
+    found = fetch(ClaimState, sql, ids=[row_id for row_id, _ in claims])
+    return {state.id: state for state in found if (state.id, state.claim) in claims}
 
 
-def lock_abandoned(now: datetime, limit: int) -> list[Claimed]:
-    sql = f"""SELECT {columns(Claimed)} FROM notifications_delivery
-        WHERE status = 'sending' AND lease_until < %(now)s LIMIT %(limit)s {LOCK_FREE}"""
-    return fetch(Claimed, sql, now=now, limit=limit)
+def lock(ids: Iterable[UUID]) -> None:
+    sql = f"SELECT id FROM notifications_delivery WHERE {in_list('id', 'ids')}"
+    run(f"{sql} ORDER BY id {FOR_UPDATE}", ids=list(ids))
+
+
+def load_claimed(ids: list[UUID]) -> list[ClaimedDelivery]:
+    sql = f"""SELECT {columns(ClaimedDelivery)} FROM notifications_delivery
+        WHERE {in_list("id", "ids")}"""
+    return fetch(ClaimedDelivery, sql, ids=ids)

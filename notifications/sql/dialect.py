@@ -1,6 +1,6 @@
 """Batched reads and writes of plain rows, on PostgreSQL and on SQLite.
 
-Rows are msgspec Structs whose fields are named for their columns. SQLite has one writer at a
+Rows are msgspec Structs whose encoded field names are their columns. SQLite has one writer at a
 time, so it needs no row locks.
 """
 
@@ -14,7 +14,7 @@ from uuid import UUID
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from notifications.sql import batches
 from tenants.database import execute
@@ -22,26 +22,26 @@ from tenants.database import execute
 R = TypeVar("R", bound=msgspec.Struct)
 
 POSTGRES = connection.vendor == "postgresql"
-LOCK = "FOR UPDATE" if POSTGRES else ""
-LOCK_FREE = "FOR UPDATE SKIP LOCKED" if POSTGRES else ""
+FOR_UPDATE = "FOR UPDATE" if POSTGRES else ""
+SKIP_LOCKED = "FOR UPDATE SKIP LOCKED" if POSTGRES else ""
 GREATEST = "GREATEST" if POSTGRES else "MAX"
 LEAST = "LEAST" if POSTGRES else "MIN"
 
-# A queue's tables change faster than their statistics. Left to guess, the planner reads a whole
-# backlog to find its first hundred rows.
+# The queue's tables change faster than their statistics. Without these settings the planner may
+# read a whole backlog to find its first hundred rows.
 _BEGIN = """SELECT clock_timestamp(), set_config('enable_seqscan', 'off', true),
     set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true)"""
-# SQLite's own wait for its write lock sleeps in growing steps, and starves busy threads.
-_one_writer = threading.RLock()
+# SQLite waits for its write lock by sleeping for longer and longer, which starves some threads.
+_sqlite_write_lock = threading.RLock()
 
 
 @contextmanager
-def writing(*, atomic: bool = True) -> Iterator[None]:
-    """A transaction. One statement on PostgreSQL needs none, which saves two round trips."""
+def write_transaction(*, atomic: bool = True) -> Iterator[None]:
+    """A transaction. Pass atomic=False for a single statement, to save two round trips."""
     if not POSTGRES:
-        # A caller in a transaction has the write lock, which whoever has the turn is waiting for.
-        turn = nullcontext() if connection.in_atomic_block else _one_writer
-        with turn, transaction.atomic():
+        # Inside a transaction we hold SQLite's write lock, so waiting for ours could deadlock.
+        lock = nullcontext() if connection.in_atomic_block else _sqlite_write_lock
+        with lock, transaction.atomic():
             yield
     elif atomic:
         with transaction.atomic():
@@ -51,18 +51,18 @@ def writing(*, atomic: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def working() -> Iterator[datetime]:
-    """A transaction over the queue, with the time on the database's clock."""
-    with writing():
+def queue_transaction() -> Iterator[datetime]:
+    """A write transaction in which PostgreSQL prefers index scans. Yields the database's time."""
+    with write_transaction():
         yield run(_BEGIN, prepare=True)[0][0] if POSTGRES else datetime.now(UTC)
 
 
-def lock_free_of(alias: str) -> str:
+def skip_locked_of(alias: str) -> str:
     return f"FOR UPDATE OF {alias} SKIP LOCKED" if POSTGRES else ""
 
 
-def among(column: str, parameter: str) -> str:
-    """`column` is one of the list in `parameter`."""
+def in_list(column: str, parameter: str) -> str:
+    """SQL for "`column` is in the list that `parameter` holds"."""
     if POSTGRES:
         return f"{column} = ANY(%({parameter})s)"
     return f"{column} IN (SELECT value FROM json_each(%({parameter})s))"
@@ -70,27 +70,33 @@ def among(column: str, parameter: str) -> str:
 
 @cache
 def columns(row: type[msgspec.Struct], alias: str = "") -> str:
-    return ", ".join(f'{alias}"{name}"' for name in row.__struct_fields__)
+    return ", ".join(f'{alias}"{name}"' for name in row.__struct_encode_fields__)
 
 
 def run(sql: str, *, prepare: bool = False, **params: Any) -> list[Any]:
-    """Within `working`, a query that finds its rows by one index may be prepared."""
-    spell = _to_postgres if POSTGRES else _to_sqlite
-    return execute(sql, {k: spell(v) for k, v in params.items()} or None, prepare=prepare)[0]
+    """Run a statement. Prepare only one that uses one index, inside `queue_transaction`."""
+    encode = _to_postgres if POSTGRES else _to_sqlite
+    return execute(sql, {k: encode(v) for k, v in params.items()} or None, prepare=prepare)[0]
 
 
 def fetch(row: type[R], sql: str, **params: Any) -> list[R]:
     found = run(sql, **params)
     if not POSTGRES:
-        readers = _sqlite_readers(row)
+        parsers = _sqlite_parsers(row)
         found = [
             [
-                v if v is None or read is None else read(v)
-                for read, v in zip(readers, values, strict=True)
+                v if v is None or parse is None else parse(v)
+                for parse, v in zip(parsers, values, strict=True)
             ]
             for values in found
         ]
     return [row(*values) for values in found]
+
+
+def lock_rows(row: type[R], rows: QuerySet[Any], limit: int) -> list[R]:
+    """Lock and read the first of the rows that no other transaction has locked."""
+    found = rows.select_for_update(skip_locked=True).values_list(*row.__struct_fields__)
+    return [row(*values) for values in found[:limit]]
 
 
 def fetch_each(row: type[R], sql: str, quotas: dict[Any, int], **params: Any) -> list[R]:
@@ -115,30 +121,30 @@ def fetch_named(
     also: str = "",
     **params: Any,
 ) -> list[R]:
-    """The rows with these (tenant id, name) pairs, by one index probe each.
+    """Fetch the rows with these (tenant id, name) pairs, by one index probe each.
 
-    Given a plain list, PostgreSQL reads all of a tenant that its statistics take to be small.
+    With a plain IN list, PostgreSQL reads all rows of a tenant that it estimates to be small.
     """
     if not names:
         return []
-    select = f"SELECT {columns(row)} FROM {table} WHERE"
+    where = f"WHERE tenant_id = asked.wanted_tenant AND {column} = asked.wanted_name {also}"
     if not POSTGRES:
-        pairs = """SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
-            FROM json_each(%(names)s)"""
-        return fetch(
-            row, f"{select} (tenant_id, {column}) IN ({pairs}) {also}", names=list(names), **params
-        )
+        # CROSS JOIN fixes the order of the join. A row-value IN uses only an index's first column.
+        sql = f"""SELECT {columns(row)} FROM (
+            SELECT json_extract(value, '$[0]') AS wanted_tenant,
+                json_extract(value, '$[1]') AS wanted_name
+            FROM json_each(%(names)s)) AS asked CROSS JOIN {table} {where}"""
+        return fetch(row, sql, names=list(names), **params)
     sql = f"""SELECT found.*
         FROM ROWS FROM (unnest(%(tenants)s::bigint[]), json_array_elements_text(%(names)s))
-            AS asked(whose, sought),
-        LATERAL ({select} tenant_id = asked.whose
-            AND {column} = asked.sought {also} OFFSET 0) found"""
+            AS asked(wanted_tenant, wanted_name),
+        LATERAL (SELECT {columns(row)} FROM {table} {where} OFFSET 0) found"""
     tenants, texts = map(list, zip(*names, strict=True))
     return fetch(row, sql, tenants=tenants, names=msgspec.json.encode(texts).decode(), **params)
 
 
 def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "") -> int:
-    """Insert the rows in their order; answer how many were written."""
+    """Insert the rows in their order, and return how many were written."""
     if not rows:
         return 0
     # SQLite needs the WHERE to tell ON CONFLICT from a join's ON.
@@ -157,7 +163,7 @@ def update(
     """Update each row, found by its first field. `also` holds further assignments."""
     if not rows:
         return
-    key, *names = rows[0].__struct_fields__
+    key, *names = rows[0].__struct_encode_fields__
     changes = ", ".join([*(f'"{name}" = new."{name}"' for name in names), *filter(None, [also])])
     _write(
         f"UPDATE {model._meta.db_table} AS old SET {changes} FROM (",
@@ -174,9 +180,9 @@ def _write(
     """Run a statement that has a SELECT of the rows between its two halves."""
     if POSTGRES:
         select, params = batches.select(model, rows)
-        prepare = prepare and len(rows) < batches.MANY
+        prepare = prepare and len(rows) < batches.MIN_COLUMNAR_ROWS
         return execute(f"{before} {select} {after}", params, prepare=prepare)[1]
-    values = ", ".join(f'%s AS "{name}"' for name in rows[0].__struct_fields__)
+    values = ", ".join(f'%s AS "{name}"' for name in rows[0].__struct_encode_fields__)
     with connection.cursor() as cursor:
         cursor.executemany(
             f"{before} SELECT {values} {after}",
@@ -187,14 +193,14 @@ def _write(
 
 
 def _to_postgres(value: Any) -> Any:
-    """A list of ids as an array literal: psycopg would walk it in Python."""
+    """Encode a list of ids as an array literal, because psycopg adapts lists slowly."""
     if type(value) is list and value and type(value[0]) in (UUID, int):
         return "{" + msgspec.json.encode(value)[1:-1].decode() + "}"
     return value
 
 
 def _to_sqlite(value: Any) -> Any:
-    """Spell a value as Django's own fields do."""
+    """Encode a value as Django's own fields do."""
     kind = type(value)
     if kind is UUID:
         return value.hex
@@ -205,13 +211,13 @@ def _to_sqlite(value: Any) -> Any:
     return value
 
 
-def _read_time(value: Any) -> datetime:
+def _parse_time(value: Any) -> datetime:
     naive = datetime.fromisoformat(value) if isinstance(value, str) else value
     return naive.replace(tzinfo=UTC)
 
 
 @cache
-def _sqlite_readers(row: type[msgspec.Struct]) -> list[Callable[[Any], Any] | None]:
-    readers: dict[Any, Callable[[Any], Any]] = {UUID: UUID, datetime: _read_time, bool: bool}
+def _sqlite_parsers(row: type[msgspec.Struct]) -> list[Callable[[Any], Any] | None]:
+    parsers: dict[Any, Callable[[Any], Any]] = {UUID: UUID, datetime: _parse_time, bool: bool}
     kinds = [(get_args(field.type) or [field.type])[0] for field in msgspec.structs.fields(row)]
-    return [readers.get(kind) for kind in kinds]
+    return [parsers.get(kind) for kind in kinds]

@@ -1,4 +1,4 @@
-"""Storing events, and taking them for routing."""
+"""SQL that loads events, and locks them for routing."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -6,7 +6,16 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from notifications.sql.dialect import LOCK, LOCK_FREE, among, columns, fetch, fetch_each, run
+from notifications.sql.dialect import (
+    FOR_UPDATE,
+    SKIP_LOCKED,
+    columns,
+    fetch,
+    fetch_each,
+    in_list,
+    run,
+)
+from notifications.states import Priority, RoutingPriority
 
 
 class EventRow(Struct):
@@ -17,19 +26,21 @@ class EventRow(Struct):
     source: str
     data: str
     options: str
-    message: str
     size: int
-    priority: int
-    send_at: datetime | None
-    sensitive: bool
     created_at: datetime
+    message: str = "{}"
+    priority: int = Priority.NORMAL.value
+    send_at: datetime | None = None
+    sensitive: bool = False
     erased: bool = False
     status: str = "received"
     reason: str = ""
     decisions: str = "[]"
+    routing_priority: int = RoutingPriority.NORMAL.value
+    upload_id: UUID | None = None
 
 
-class KeyRow(Struct):
+class IdempotencyKeyRow(Struct):
     tenant_id: int
     key: str
     fingerprint: str
@@ -37,13 +48,13 @@ class KeyRow(Struct):
     created_at: datetime
 
 
-class Unrouted(Struct):
+class UnroutedEvent(Struct):
     id: UUID
     tenant_id: int
     size: int
 
 
-class Routed(Struct):
+class RoutingResult(Struct):
     id: UUID
     status: str
     reason: str
@@ -51,7 +62,7 @@ class Routed(Struct):
 
 
 def tenants_with_unrouted(after: int, limit: int) -> list[int]:
-    """One index probe a tenant, however long its backlog."""
+    """Find tenants with unrouted events, by one index probe each, however long their backlogs."""
     first = """SELECT tenant_id FROM notifications_event
         WHERE status = 'received' AND tenant_id > {} ORDER BY tenant_id LIMIT 1"""
     found = run(
@@ -66,31 +77,31 @@ def tenants_with_unrouted(after: int, limit: int) -> list[int]:
     return [tenant_id for (tenant_id,) in found]
 
 
-def lock_unrouted(quotas: dict[int, int]) -> list[Unrouted]:
+def lock_unrouted(quotas: dict[int, int]) -> list[UnroutedEvent]:
     return fetch_each(
-        Unrouted,
-        f"""SELECT {columns(Unrouted)} FROM notifications_event
+        UnroutedEvent,
+        f"""SELECT {columns(UnroutedEvent)} FROM notifications_event
         WHERE status = 'received' AND tenant_id = {{key}}
-        ORDER BY priority, id LIMIT {{quota}} {LOCK_FREE}""",
+        ORDER BY routing_priority, id LIMIT {{quota}} {SKIP_LOCKED}""",
         quotas,
     )
 
 
 def lock_if_unrouted(event_id: UUID) -> bool:
-    """Waits for a router that has the event in hand."""
-    sql = f"SELECT status FROM notifications_event WHERE id = %(id)s {LOCK}"
+    """Lock the event, waiting for a router that holds it. Returns whether it is still unrouted."""
+    sql = f"SELECT status FROM notifications_event WHERE id = %(id)s {FOR_UPDATE}"
     return run(sql, id=event_id) == [("received",)]
 
 
 def load(ids: Iterable[UUID], *, options: bool) -> dict[UUID, EventRow]:
-    """Sending has no use for the options, which may list a thousand people, or the decisions."""
+    """With options=False, skips the options and the decisions, which are large and not sent."""
     names = columns(EventRow)
     if not options:
         names = names.replace('"options"', "'{}'").replace('"decisions"', "'[]'")
-    sql = f"SELECT {names} FROM notifications_event WHERE {among('id', 'ids')}"
+    sql = f"SELECT {names} FROM notifications_event WHERE {in_list('id', 'ids')}"
     return {row.id: row for row in fetch(EventRow, sql, ids=list(ids))}
 
 
-def versions(tenant_ids: Iterable[int]) -> dict[int, int]:
-    sql = f"SELECT id, version FROM tenants_tenant WHERE {among('id', 'ids')}"
+def tenant_versions(tenant_ids: Iterable[int]) -> dict[int, int]:
+    sql = f"SELECT id, version FROM tenants_tenant WHERE {in_list('id', 'ids')}"
     return dict(run(sql, ids=list(tenant_ids)))

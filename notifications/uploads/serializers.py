@@ -1,3 +1,5 @@
+"""The API's schemas for uploads and their bad rows."""
+
 from typing import Any
 
 import phonenumbers
@@ -5,20 +7,22 @@ import webencodings
 from django.conf import settings
 from rest_framework import serializers
 
-from notifications.intake.serializers import MomentField, ObjectField, StepFields
+from notifications.fields import AwareDateTimeField, ObjectField
 from notifications.models import Upload, UploadRow
 from notifications.models.uploads import UploadKind
 from notifications.recipients.fields import EmailField
 from notifications.recipients.people import PERSONAL_CHANNELS
+from notifications.routing.step_serializers import StepFields
 from tenants.api.fields import KeyField, SecondsField
-from tenants.api.problems import too_large
+from tenants.api.problems import too_large_error
 from tenants.api.schema import FieldErrorSerializer
 from tenants.api.serializers import Strict
 
-SEND_ONLY = (*StepFields._declared_fields, "parameters", "category", "reply_to", "send_at", "ttl")
+_SEND_OPTIONS = ("parameters", "category", "reply_to", "send_at", "ttl")
+SEND_ONLY_FIELDS = (*StepFields._declared_fields, *_SEND_OPTIONS)
 
 
-def _text(help_text: str) -> serializers.CharField:
+def _option(help_text: str) -> serializers.CharField:
     return serializers.CharField(max_length=100, required=False, help_text=help_text)
 
 
@@ -31,17 +35,22 @@ class NewUploadSerializer(StepFields):
     parameters = serializers.JSONField(
         binary=True, required=False, help_text="Those of the WhatsApp template, as JSON."
     )
-    category = _text("The category that recipients may have opted out of.")
+    category = _option("The category that recipients may have opted out of.")
     reply_to = EmailField(required=False)
-    send_at = MomentField(required=False)
+    send_at = AwareDateTimeField(required=False)
     ttl = SecondsField(required=False)
 
-    encoding = _text("For a CSV file that is not Unicode, such as windows-1252 or windows-1256.")
-    sheet = _text("For a workbook in which several sheets list people.")
-    id_column = _text("The column of recipients' ids, if it is not called id.")
-    email_column = _text("The column of email addresses, if it is not clear.")
-    phone_column = _text("The column of phone numbers, if it is not clear.")
-    phone_region = _text("The country of national numbers, such as SA. The tenant's by default.")
+    encoding = _option("For a CSV file that is not Unicode, such as windows-1252 or windows-1256.")
+    sheet = _option("For a workbook in which several sheets list people.")
+    hidden_rows = serializers.ChoiceField(
+        ["skip", "include"],
+        required=False,
+        help_text="For a sheet in which rows are hidden or filtered out.",
+    )
+    id_column = _option("The column of recipients' ids, if it is not called id.")
+    email_column = _option("The column of email addresses, if it is not clear.")
+    phone_column = _option("The column of phone numbers, if it is not clear.")
+    phone_region = _option("The country of national numbers, such as SA. The tenant's by default.")
     phone_format = serializers.ChoiceField(
         ["international", "national"],
         required=False,
@@ -50,22 +59,22 @@ class NewUploadSerializer(StepFields):
 
     def validate_file(self, file: Any) -> Any:
         if file.size > settings.TIDINGS_MAX_REQUEST_BYTES:
-            raise too_large("The file", settings.TIDINGS_MAX_REQUEST_BYTES)
+            raise too_large_error("The file", settings.TIDINGS_MAX_REQUEST_BYTES)
         return file
 
     def validate_encoding(self, name: str) -> str:
         if not (encoding := webencodings.lookup(name)):
-            raise serializers.ValidationError("Not an encoding such as utf-8 or windows-1252.")
+            raise serializers.ValidationError("Give an encoding such as utf-8 or windows-1252.")
         return str(encoding.name)
 
     def validate_phone_region(self, region: str) -> str:
         if region.upper() not in phonenumbers.SUPPORTED_REGIONS:
-            raise serializers.ValidationError("Not a country code such as SA or US.")
+            raise serializers.ValidationError("Give a country code such as SA or US.")
         return region.upper()
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         is_send = attrs["kind"] == UploadKind.SEND
-        for name in ("topic",) if is_send else SEND_ONLY:
+        for name in ("topic",) if is_send else SEND_ONLY_FIELDS:
             if attrs.get(name):
                 other = "an import" if is_send else "a send"
                 raise serializers.ValidationError({name: f"Only {other} takes this."})

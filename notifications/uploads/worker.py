@@ -1,4 +1,4 @@
-"""The drain that checks and runs uploads: a batch for each tenant in turn."""
+"""The drain that checks and processes uploads, round robin: one batch for each tenant."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -8,92 +8,87 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.exceptions import APIException, ValidationError
 
-from channels_app.sender import log_fault
-from notifications.drains import Drain
+from channels_app.transport.sender import log_exception
 from notifications.models import Upload
 from notifications.models.uploads import UploadStatus
-from notifications.shutdown import stopping
+from notifications.queue.drains import Drain
+from notifications.queue.shutdown import stopping
 from notifications.sql import dialect
-from notifications.uploads import checking, control, running
-from notifications.uploads.reading import Unreadable
-from tenants.api.problems import describe
+from notifications.uploads import checking, lifecycle, processing
+from notifications.uploads.reading import BadFile
+from tenants.api.problems import first_error_message
 
-MOST_OPEN_FILES = 16
-KEPT_UNSTARTED = timedelta(days=7)
-
-
-def _busy() -> QuerySet[Upload]:
-    held = Q(tenant__suspended=True, status=UploadStatus.RUNNING)
-    return Upload.objects.filter(turn_at__isnull=False).exclude(held)
+MAX_OPEN_FILES = 16
+MAX_UNSTARTED_AGE = timedelta(days=7)
 
 
-def ring_if_busy() -> None:
-    if _busy().exists():
-        control.ring()
+def active_uploads() -> QuerySet[Upload]:
+    suspended = Q(tenant__suspended=True, status=UploadStatus.RUNNING)
+    return Upload.objects.filter(turn_at__isnull=False).exclude(suspended)
 
 
 def expire_unstarted() -> None:
-    old = timezone.now() - KEPT_UNSTARTED
-    for upload in Upload.objects.filter(status=UploadStatus.CHECKED, created_at__lt=old):
-        control.fail(upload, f"It was not started within {KEPT_UNSTARTED.days} days.")
+    cutoff = timezone.now() - MAX_UNSTARTED_AGE
+    for upload in Upload.objects.filter(status=UploadStatus.CHECKED, created_at__lt=cutoff):
+        lifecycle.fail(upload, f"It was not started within {MAX_UNSTARTED_AGE.days} days.")
 
 
-class Uploader(Drain):
+class UploadWorker(Drain):
     def __init__(self) -> None:
-        super().__init__(control.QUEUE)
-        self.checks: dict[UUID, checking.Check] = {}
+        super().__init__(lifecycle.QUEUE)
+        self.checks: dict[UUID, checking.FileCheck] = {}
 
-    def turn(self) -> bool:
-        uploads = [] if stopping.is_set() else list(_busy().order_by("turn_at"))
+    def run_once(self) -> bool:
+        uploads = [] if stopping.is_set() else list(active_uploads().order_by("turn_at"))
         positions = {u.pk: u.checked_to for u in uploads if u.status == UploadStatus.CHECKING}
         for upload_id, check in list(self.checks.items()):
             if positions.get(upload_id) != check.position:
-                self._let_go(upload_id)
+                self._release(upload_id)
         served = set()
         for upload in uploads:
-            if upload.tenant_id not in served and not stopping.is_set() and self._tried(upload):
+            if upload.tenant_id not in served and not stopping.is_set() and self._run_batch(upload):
                 served.add(upload.tenant_id)
         return bool(served)
 
-    def _tried(self, upload: Upload) -> bool:
-        """One upload's fault fails that upload, and not the queue."""
+    def _run_batch(self, upload: Upload) -> bool:
+        """Returns whether it did any work. An error fails this upload, and not the queue."""
         try:
             is_checking = upload.status == UploadStatus.CHECKING
-            return self._check(upload) if is_checking else running.step(upload.pk)
+            return self._check(upload) if is_checking else processing.run_batch(upload.pk)
         except (OperationalError, InterfaceError):
             raise
         except ValidationError as error:
-            detail = describe(error)
-        except (Unreadable, APIException) as error:
+            detail = first_error_message(error)
+        except (BadFile, APIException) as error:
             detail = str(error)
         except Exception as error:
-            log_fault(f"Upload {upload.pk}", error)
+            log_exception(f"Upload {upload.pk}", error)
             detail = f"The upload failed unexpectedly ({type(error).__name__})."
-        control.fail(upload, detail)
+        lifecycle.fail(upload, detail)
         return False
 
     def _check(self, upload: Upload) -> bool:
         if upload.pk not in self.checks:
-            if not (self._has_room(upload) and checking.claim(upload)):
+            if not (self._can_open(upload) and checking.claim(upload)):
                 return False
-            self.checks[upload.pk] = checking.Check(upload)
-        goes_on = False
+            self.checks[upload.pk] = checking.FileCheck(upload)
+        keep_open = False
         try:
-            goes_on = self.checks[upload.pk].step()
+            keep_open = self.checks[upload.pk].run_batch()
         finally:
-            if not goes_on:
+            if not keep_open:
                 self.checks.pop(upload.pk).close()
         return True
 
-    def _has_room(self, upload: Upload) -> bool:
-        """Two files a tenant, so that a small one need not wait for a large one."""
+    def _can_open(self, upload: Upload) -> bool:
+        """Allows two files for each tenant, so that a small file need not wait for a large one."""
         tenants = [check.upload.tenant_id for check in self.checks.values()]
-        return len(tenants) < MOST_OPEN_FILES and tenants.count(upload.tenant_id) < 2
+        return len(tenants) < MAX_OPEN_FILES and tenants.count(upload.tenant_id) < 2
 
-    def _let_go(self, upload_id: UUID) -> None:
-        """Close a file; if nobody else has moved it on, they need not wait for the lease."""
+    def _release(self, upload_id: UUID) -> None:
+        """Closes a file and ends its lease, unless another worker has taken the file over."""
         check = self.checks.pop(upload_id)
         check.close()
-        with dialect.writing():
-            here = Upload.objects.filter(pk=upload_id, checked_to=check.position)
-            here.update(lease_until=timezone.now())
+        with dialect.write_transaction():
+            unchanged = Upload.objects.filter(pk=upload_id, checked_to=check.position)
+            unchanged.update(lease_until=timezone.now())

@@ -1,4 +1,4 @@
-"""The one place where a password is checked."""
+"""Checks passwords, and throttles failed logins. Every password check goes through here."""
 
 from typing import Any
 
@@ -11,22 +11,22 @@ from tenants.accounts import throttle
 from tenants.models import User
 
 
-def check(request: HttpRequest | None, email: str, password: str) -> User | None:
+def check_password(request: HttpRequest | None, email: str, password: str) -> User | None:
     """The active user with this password. Raises Throttled after too many wrong ones."""
-    email, client = email.lower(), throttle.client_of(request)
-    # Counted under the stored hash, so that a reset lets a locked-out user in.
+    email, client = email.lower(), throttle.client_ip(request)
+    # The keys include the password hash, so that a password reset ends a lockout.
     stored = User.objects.filter(email=email).values_list("password", flat=True).first()
-    # The narrowest first: one client's refused tries must not lock the account for others.
+    # Narrowest limit first, so that one client's throttled attempts do not lock others out.
     limits = {
         f"login {email} {stored} from {client}": 1,
-        f"login from {client}": throttle.SHARED,
-        f"login {email} {stored}": throttle.SHARED,
+        f"login from {client}": throttle.SHARED_MULTIPLIER,
+        f"login {email} {stored}": throttle.SHARED_MULTIPLIER,
     }
-    for what, times in limits.items():
-        throttle.spend(what, times)
+    for key, multiplier in limits.items():
+        throttle.count_attempt(key, multiplier)
     user = ModelBackend().authenticate(request, email, password)
     if user:
-        throttle.refund(*limits)
+        throttle.refund_attempt(*limits)
     return user
 
 
@@ -41,6 +41,6 @@ class ThrottledBackend(ModelBackend):
         **kwargs: Any,
     ) -> User | None:
         try:
-            return check(request, username or kwargs.get("email", ""), password or "")
+            return check_password(request, username or kwargs.get("email", ""), password or "")
         except Throttled as error:
             raise ValidationError(str(error.detail), "throttled") from None

@@ -1,4 +1,4 @@
-"""Getting an account, with an invitation or without."""
+"""Creates accounts, by invitation or by open sign-up."""
 
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
@@ -12,17 +12,12 @@ from tenants.accounts import invitations, logins, throttle
 from tenants.api.problems import Problem
 from tenants.models import Member, User
 
-NO_INVITATION = "This invitation is unknown, used, expired or for another address."
-
-
-def is_established(user: User) -> bool:
-    """Whether the account reaches anything. If not, nobody has shown that the address is theirs."""
-    return user.is_superuser or user.memberships.exists()
+INVALID_INVITATION = "This invitation is unknown, used, expired or for another address."
 
 
 def keeps_password(user: User) -> bool:
-    """Otherwise whoever accepts an invitation chooses one, which shuts out any earlier holder."""
-    return user.has_usable_password() and is_established(user)
+    """Whether an invited user keeps their password. A new one locks out any earlier registrant."""
+    return user.has_usable_password() and user.is_established
 
 
 def set_password(user: User, password: str) -> None:
@@ -34,17 +29,18 @@ def set_password(user: User, password: str) -> None:
     user.save(update_fields=["password", "name"])
 
 
-def accept(request: HttpRequest, invitation: str, email: str, password: str, name: str) -> User:
-    member = _invited(invitation, email)
-    user = member.user
-    keeps = keeps_password(user)
-    if keeps and not logins.check(request, email, password):
+def accept_invitation(
+    request: HttpRequest, invitation: str, email: str, password: str, name: str
+) -> User:
+    member = _find_invited_member(invitation, email)
+    has_account = keeps_password(member.user)
+    if has_account and not logins.check_password(request, email, password):
         raise ValidationError({"password": "This address has an account: give its password."})
-    with writes.changing(member.tenant_id):
-        # Again under the tenant's lock, so that it is used once.
-        member = _invited(invitation, email)
+    with writes.config_transaction(member.tenant_id):
+        # Read again under the tenant's lock, so that the invitation is used only once.
+        member = _find_invited_member(invitation, email)
         user = member.user
-        if not keeps:
+        if not has_account:
             user.name = name
             set_password(user, password)
         Member.objects.filter(pk=member.pk).update(invited_at=None, invitation_digest=None)
@@ -52,21 +48,22 @@ def accept(request: HttpRequest, invitation: str, email: str, password: str, nam
     return user
 
 
-def _invited(invitation: str, email: str) -> Member:
-    member = invitations.find(invitation)
+def _find_invited_member(invitation: str, email: str) -> Member:
+    member = invitations.find_member(invitation)
     if member is None or member.user.email != email:
-        raise ValidationError({"invitation": NO_INVITATION})
+        raise ValidationError({"invitation": INVALID_INVITATION})
     return member
 
 
 def sign_up(request: HttpRequest, email: str, password: str, name: str) -> User:
-    """An account that is in no tenant, whatever invitations its address has."""
+    """Create an account with no membership, even if its address has invitations."""
     if not settings.TIDINGS_OPEN_SIGNUP:
         raise Problem(403, "invitation_required", "Registering needs an invitation.")
-    throttle.spend(f"sign-up from {throttle.client_of(request)}", throttle.SHARED)
+    client = throttle.client_ip(request)
+    throttle.count_attempt(f"sign-up from {client}", throttle.SHARED_MULTIPLIER)
     with transaction.atomic():
-        user, made = User.objects.select_for_update().get_or_create(email=email)
-        if not made and (user.has_usable_password() or is_established(user) or not user.is_active):
+        user, new = User.objects.select_for_update().get_or_create(email=email)
+        if not new and (user.has_usable_password() or user.is_established or not user.is_active):
             raise ValidationError({"email": "This address has an account. Reset its password."})
         user.name = name
         set_password(user, password)

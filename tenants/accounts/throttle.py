@@ -1,4 +1,4 @@
-"""Counts tries in the database, so that limits hold across processes and without Redis."""
+"""Throttles account actions. Counts are in the database, so all processes share them."""
 
 from datetime import datetime, timedelta
 
@@ -9,45 +9,47 @@ from django.http import HttpRequest
 from django.utils import timezone
 from rest_framework.exceptions import Throttled
 
-from tenants.models import Tries
+from tenants.models import ThrottleCount
 from tenants.models.keys import digest_of
 
-# How many times the usual limit applies where many honest people share a count.
-SHARED = 10
+# Multiplies the limit of a count that many legitimate users may share, such as an IP address's.
+SHARED_MULTIPLIER = 10
 
 
-def client_of(request: HttpRequest | None) -> str:
-    """The server has already put in the address that a trusted proxy forwarded."""
+def client_ip(request: HttpRequest | None) -> str:
+    """The client's IP address. The server has already applied a trusted proxy's header."""
     return request.META.get("REMOTE_ADDR", "") if request else ""
 
 
-def spend(what: str, times: int = 1) -> None:
-    """Count a try before it is made, so that parallel tries cannot pass the limit."""
+def count_attempt(key: str, multiplier: int = 1) -> None:
+    """Count an attempt or raise Throttled. Call it first, or parallel attempts pass the limit."""
     now = timezone.now()
     until = now + timedelta(seconds=settings.TIDINGS_LOGIN_WINDOW_SECONDS)
-    forget_old()
+    delete_expired()
     with transaction.atomic():
-        tries, _ = Tries.objects.select_for_update().get_or_create(
-            {"until": until}, digest=digest_of(what)
+        row, _ = ThrottleCount.objects.select_for_update().get_or_create(
+            {"until": until}, digest=digest_of(key)
         )
-        if tries.count >= times * settings.TIDINGS_LOGIN_TRIES:
-            raise Throttled((tries.until - now).total_seconds(), "Too many tries.")
-        tries.count += 1
-        tries.save()
+        if row.count >= multiplier * settings.TIDINGS_LOGIN_TRIES:
+            raise Throttled((row.until - now).total_seconds(), "Too many attempts.")
+        row.count += 1
+        row.save()
 
 
-def refund(*whats: str) -> None:
-    Tries.objects.filter(pk__in=map(digest_of, whats), count__gt=0).update(count=F("count") - 1)
+def refund_attempt(*keys: str) -> None:
+    rows = ThrottleCount.objects.filter(pk__in=map(digest_of, keys), count__gt=0)
+    rows.update(count=F("count") - 1)
 
 
-def note(what: str, until: datetime) -> bool:
-    """Remember that something happened; answer whether this is the first time."""
-    return Tries.objects.get_or_create({"until": until, "count": 1}, digest=digest_of(what))[1]
+def mark(key: str, until: datetime) -> bool:
+    """Store the key until the given time. Return whether it is new."""
+    defaults = {"until": until, "count": 1}
+    return ThrottleCount.objects.get_or_create(defaults, digest=digest_of(key))[1]
 
 
-def is_noted(what: str) -> bool:
-    return Tries.objects.filter(pk=digest_of(what)).exists()
+def is_marked(key: str) -> bool:
+    return ThrottleCount.objects.filter(pk=digest_of(key)).exists()
 
 
-def forget_old() -> None:
-    Tries.objects.filter(until__lte=timezone.now()).delete()
+def delete_expired() -> None:
+    ThrottleCount.objects.filter(until__lte=timezone.now()).delete()

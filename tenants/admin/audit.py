@@ -1,7 +1,9 @@
+"""The admin of the audit log."""
+
 from django.contrib import admin
 
 from tenants.admin.base import ScopedAdmin
-from tenants.admin.display import shown
+from tenants.admin.display import format_value
 from tenants.models import AuditEntry
 
 
@@ -9,9 +11,9 @@ from tenants.models import AuditEntry
 class AuditEntryAdmin(ScopedAdmin):
     list_display = ("created", "owner", "actor", "action", "kind", "subject", "changed")
     search_fields = ("actor", "kind", "subject")
-    exported = ("created_at", "actor", "action", "kind", "subject", "fields")
-    details = ("created", "actor", "action", "kind", "subject", "changed")
+    export_fields = ("created_at", "actor", "action", "kind", "subject", "fields")
+    detail_fields = ("created", "actor", "action", "kind", "subject", "changed")
 
     @admin.display(description="Fields")
     def changed(self, entry: AuditEntry) -> str:
-        return shown(entry.fields)
+        return format_value(entry.fields)

@@ -1,4 +1,4 @@
-"""The base of every admin class: it shows a user only their tenants' rows, and changes none."""
+"""The base of every admin class. It is read-only, and shows only the user's tenants' rows."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,9 @@ from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
-from django.db.models import Model, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
+from django.db.models.functions import Lower
+from django.db.models.lookups import In
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -19,37 +21,41 @@ from unfold.admin import ModelAdmin
 
 from tenants import writes
 from tenants.access import Right
+from tenants.addresses import search_forms, whole_address_pattern
 from tenants.admin import rights
-from tenants.admin.display import Panel, facts, shown, url_of
-from tenants.admin.export import as_csv
+from tenants.admin.display import Panel, facts, format_value, url_of
+from tenants.admin.export import csv_response
 from tenants.admin.forms import Form
 from tenants.admin.lists import BoundedPaginator, CursorList, TenantFilter
 from tenants.admin.operations import Operation
 from tenants.api.serializers import Strict
+from tenants.database import MAX_SEARCH_LENGTH
 from tenants.models import Tenant
+from tenants.webhook_urls import webhook_address
 
 
 class ScopedAdmin(ModelAdmin):
-    # The look-up from a row to its tenant. A row without one is for operators alone.
+    # The ORM lookup from a row to its tenant. Only operators see a row that has no tenant.
     tenant_path: ClassVar[str] = "tenant"
-    # The right that it takes to see a row.
-    sees: ClassVar[Right] = Right.READ
+    view_right: ClassVar[Right] = Right.READ
     # Columns that lists do not load, and relations that they fetch in one query each.
-    heavy: ClassVar[Sequence[str]] = ()
-    related: ClassVar[Sequence[str]] = ()
-    # Fields that a link may filter by, beside `list_filter`.
-    linked_by: ClassVar[Sequence[str]] = ()
-    # For big tables: filters that no index serves. A page reads only so far for them.
-    unindexed: ClassVar[Sequence[str]] = ()
-    # For big tables: `search_fields` are indexed, and matched whole.
+    deferred_fields: ClassVar[Sequence[str]] = ()
+    prefetched_fields: ClassVar[Sequence[str]] = ()
+    # Fields that a link may filter by, in addition to `list_filter`.
+    link_filters: ClassVar[Sequence[str]] = ()
+    # For big tables: filters with no index. With these, a page scans a limited number of rows.
+    unindexed_filters: ClassVar[Sequence[str]] = ()
+    # For big tables: `search_fields` are indexed, and must match exactly.
     exact_search: ClassVar[bool] = False
+    # With `exact_search`: indexed columns of addresses, in which emails are in lower case.
+    address_columns: ClassVar[Sequence[F | Lower]] = ()
     # The fields, and methods of the admin, on a row's page.
-    details: ClassVar[Sequence[str]] = ()
+    detail_fields: ClassVar[Sequence[str]] = ()
     operations: ClassVar[Sequence[Operation]] = ()
-    # The fields in the list's CSV file. With none, it has no such file.
-    exported: ClassVar[Sequence[str]] = ()
+    # The columns of the list's CSV export. If empty, the list has no export.
+    export_fields: ClassVar[Sequence[str]] = ()
 
-    change_list_template = "admin/console/list.html"
+    change_list_template = "admin/tidings/list.html"
     list_per_page = 50
     list_select_related: Any = ()
     ordering = ("-pk",)
@@ -60,13 +66,14 @@ class ScopedAdmin(ModelAdmin):
     # Scope
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        rows = rights.within(request, self.sees, super().get_queryset(request), self.tenant_path)
+        rows = super().get_queryset(request)
+        rows = rights.filter_rows(request, self.view_right, rows, self.tenant_path)
         if self.list_select_related:
             rows = rows.select_related(*self.list_select_related)
         tenants = [] if self.tenant_path == "pk" else [self.tenant_path]
-        return rows.defer(*self.heavy).prefetch_related(*tenants, *self.related)
+        return rows.defer(*self.deferred_fields).prefetch_related(*tenants, *self.prefetched_fields)
 
-    def find(self, request: HttpRequest, object_id: str, right: Right = Right.READ) -> Any:
+    def find_row(self, request: HttpRequest, object_id: str, right: Right = Right.READ) -> Any:
         """The row that a URL names. Another tenant's is a 404, like one that does not exist."""
         try:
             pk = self.opts.pk.to_python(unquote(object_id))
@@ -75,13 +82,13 @@ class ScopedAdmin(ModelAdmin):
         rows = self.get_queryset(request).defer(None)
         if "\0" in str(pk) or not (obj := rows.filter(pk=pk).first()):
             raise Http404
-        if not self.allows(request, right, obj):
+        if not self.has_right(request, right, obj):
             raise PermissionDenied
         return obj
 
     def chosen_tenant(self, request: HttpRequest) -> dict[str, Any]:
-        """For a page about one tenant: the one in the URL or else the first, and the others."""
-        tenants = rights.tenants_with(request, self.sees)
+        """Template context: the tenant in the URL or else the first, and the slugs to pick from."""
+        tenants = rights.tenants_with_right(request, self.view_right)
         slugs = list(tenants.values_list("slug", flat=True))
         if (slug := request.GET.get("tenant") or next(iter(slugs), "")) not in slugs:
             raise Http404
@@ -91,23 +98,23 @@ class ScopedAdmin(ModelAdmin):
         steps = self.tenant_path.split("__")
         return reduce(lambda row, step: row and getattr(row, step), steps, obj)
 
-    def allows(self, request: HttpRequest, right: Right, obj: Any = None) -> bool:
+    def has_right(self, request: HttpRequest, right: Right, obj: Any = None) -> bool:
         if obj is None:
-            return rights.may_anywhere(request, right)
-        return rights.may(request, right, getattr(self.tenant_of(obj), "pk", None))
+            return rights.has_right_anywhere(request, right)
+        return rights.has_right(request, right, getattr(self.tenant_of(obj), "pk", None))
 
     def author(self, request: HttpRequest, tenant: Tenant | None) -> writes.Author:
         return writes.Author(request.user.get_username(), tenant.pk if tenant else None)
 
-    def switch(self, request: HttpRequest, obj: Any, action: str, **values: Any) -> str:
-        writes.switch(obj, self.author(request, self.tenant_of(obj)), action, **values)
+    def set_state(self, request: HttpRequest, obj: Any, action: str, **values: Any) -> str:
+        writes.set_fields(obj, self.author(request, self.tenant_of(obj)), action, **values)
         return f"{obj} is {action}."
 
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return self.allows(request, self.sees)
+        return self.has_right(request, self.view_right)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.allows(request, self.sees, obj)
+        return self.has_right(request, self.view_right, obj)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -126,16 +133,19 @@ class ScopedAdmin(ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         title, buttons = capfirst(self.opts.verbose_name_plural), self.list_buttons(request)
         context = {"title": title, "buttons": buttons, **(extra_context or {})}
+        if self.exact_search and not self.address_columns:
+            context["address_forms"] = self._address_forms(request, request.GET.get("q", ""))
         return super().changelist_view(request, context)
 
     def list_buttons(self, request: HttpRequest) -> list[dict[str, Any]]:
-        if not self.exported:
+        if not self.export_fields:
             return []
         url = f"{url_of(self.model, page='export')}?{request.GET.urlencode()}"
         return [{"label": "Export CSV", "url": url}]
 
     def export_row(self, obj: Any) -> dict[str, Any]:
-        return {"tenant": self.owner(obj)} | {name: getattr(obj, name) for name in self.exported}
+        values = {name: getattr(obj, name) for name in self.export_fields}
+        return {"tenant": self.owner(obj), **values}
 
     def export_view(self, request: HttpRequest) -> Any:
         if not self.has_view_permission(request):
@@ -145,8 +155,8 @@ class ScopedAdmin(ModelAdmin):
         except IncorrectLookupParameters:
             raise BadRequest from None
         name = slugify(self.opts.verbose_name_plural)
-        head = ["tenant", *self.exported]
-        return as_csv(name, head, rows, lambda obj: self.export_row(obj).values())
+        head = ["tenant", *self.export_fields]
+        return csv_response(name, head, rows, lambda obj: self.export_row(obj).values())
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         return [*([] if self.tenant_path == "pk" else [TenantFilter]), *self.list_filter]
@@ -156,21 +166,42 @@ class ScopedAdmin(ModelAdmin):
         return {k: v for k, v in super().get_actions(request).items() if k != "delete_selected"}
 
     def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
-        """Django allows any column, so `?data__contains=` would spell out what no page shows."""
+        """Allow only declared filters. `?data__contains=` would reveal values that pages omit."""
         filters = [getattr(each, "parameter_name", each) for each in self.get_list_filter(request)]
-        return lookup.removesuffix("__exact") in (*filters, *self.linked_by)
+        fields = [each for each in self.list_filter if isinstance(each, str)]
+        return lookup in filters or lookup.removesuffix("__exact") in (*fields, *self.link_filters)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        # No searched column is that long, and SQLite refuses a very long pattern.
-        if len(search_term) > 1024:
+        if len(search_term) > MAX_SEARCH_LENGTH:
             return queryset.none(), False
-        if not (self.exact_search and search_term):
-            return super().get_search_results(request, queryset, search_term)
+        if not (term := search_term.strip()):
+            return queryset, False
+        forms = self._address_forms(request, term)
+        if self.exact_search:
+            return queryset.filter(self._equals(term, forms)), False
+        by_words, _ = super().get_search_results(request, queryset, term)
+        if not forms:
+            return by_words, False
+        pattern = whole_address_pattern(forms)
+        lookups = {f"{name}__iregex": pattern for name in self.search_fields}
+        by_address = queryset.filter(Q(**lookups, _connector=Q.OR))
+        # Digits that could be a phone number may also be part of a key or a name.
+        return by_address if "@" in term else by_address | by_words, False
+
+    def _address_forms(self, request: HttpRequest, term: str) -> list[str]:
+        if not 0 < len(term) <= MAX_SEARCH_LENGTH:
+            return []
+        tenants = rights.tenants_with_right(request, self.view_right)
+        return search_forms(term, set(tenants.values_list("phone_region", flat=True)))
+
+    def _equals(self, term: str, address_forms: list[str]) -> Q:
         found = Q(pk__in=[])
         for name in self.search_fields:
             with suppress(ValidationError):
-                found |= Q(**{name: self.opts.get_field(name).to_python(search_term.strip())})
-        return queryset.filter(found), False
+                found |= Q(**{name: self.opts.get_field(name).to_python(term)})
+        for column in self.address_columns:
+            found |= Q(In(column, address_forms or [webhook_address(term)]))
+        return found
 
     @admin.display(description="Tenant")
     def owner(self, obj: Any) -> str:
@@ -178,24 +209,29 @@ class ScopedAdmin(ModelAdmin):
 
     @admin.display(description="Created")
     def created(self, obj: Any) -> str:
-        return shown(obj.created_at)
+        return format_value(obj.created_at)
 
     # A row's page
 
     def page(self, request: HttpRequest, title: str, obj: Any = None, **parts: Any) -> HttpResponse:
-        """A page of `buttons`, `lead` panels, a `form` and `panels`; or of its own `template`."""
-        template = parts.pop("template", "admin/console/page.html")
+        """Render `buttons`, `lead` panels, a `form` and `panels`, or else the given `template`."""
+        template = parts.pop("template", "admin/tidings/page.html")
         context = {"title": title, "opts": self.opts, "original": obj, **parts}
         return TemplateResponse(request, template, self.admin_site.each_context(request) | context)
 
     def summary(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
-        def read(name: str) -> Any:
+        def value_of(name: str) -> Any:
             if hasattr(type(self), name):
                 return getattr(self, name)(obj)
             return getattr(obj, f"get_{name}_display", lambda: getattr(obj, name))()
 
         tenant = self.tenant_of(obj)
-        return {"tenant": tenant if tenant != obj else None} | {n: read(n) for n in self.details}
+        values = {name: value_of(name) for name in self.detail_fields}
+        return {"tenant": tenant if tenant != obj else None} | values
+
+    def lead_panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
+        """Panels that come before the form. Those of `panels` come after it."""
+        return []
 
     def panels(self, request: HttpRequest, obj: Any) -> list[Panel]:
         return []
@@ -203,37 +239,41 @@ class ScopedAdmin(ModelAdmin):
     def buttons(self, request: HttpRequest, obj: Any) -> list[dict[str, Any]]:
         return [
             {
-                "label": each.label,
-                "url": url_of(self.model, obj.pk, each.name),
-                "posts": not each.asks,
+                "label": op.label,
+                "url": url_of(self.model, obj.pk, op.name),
+                "posts": not op.needs_confirmation,
+                "style": op.style,
             }
-            for each in self.operations
-            if each.when(obj) and self.allows(request, each.right, obj)
+            for op in self.operations
+            if op.when(obj) and self.has_right(request, op.right, obj)
         ]
 
-    def is_moving(self, obj: Any) -> bool:
-        """Whether its page should reload by itself."""
+    def is_in_progress(self, obj: Any) -> bool:
+        """Whether the row is still changing, so that its page should reload by itself."""
         return False
 
     def row_page(self, request: HttpRequest, obj: Any, **parts: Any) -> HttpResponse:
-        # Asked first: what it says may be older than the panels, but never newer.
-        is_moving = self.is_moving(obj)
+        # Read before the panels, so that the page never stops reloading while they are out of date.
+        in_progress = self.is_in_progress(obj)
         is_named = str(obj) != Model.__str__(obj)
         response = self.page(
             request,
             str(obj) if is_named else capfirst(str(self.opts.verbose_name)),
             obj if is_named else None,
             buttons=self.buttons(request, obj),
-            lead=[Panel("", facts=facts(self.summary(request, obj)))],
+            lead=[
+                Panel("", facts=facts(self.summary(request, obj))),
+                *self.lead_panels(request, obj),
+            ],
             panels=self.panels(request, obj),
             **parts,
         )
-        if is_moving:
+        if in_progress:
             response["Refresh"] = "2"
         return response
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
-        obj = self.find(request, object_id)
+        obj = self.find_row(request, object_id)
         if request.method == "POST":
             raise PermissionDenied
         return self.row_page(request, obj)
@@ -254,33 +294,34 @@ class ScopedAdmin(ModelAdmin):
             self.route(f"<path:object_id>/{o.name}/", self.operation_view, o.name, operation=o)
             for o in self.operations
         ]
-        if self.exported:
+        if self.export_fields:
             own.append(self.route("export/", self.export_view, "export"))
         return own + super().get_urls()
 
     def route(self, pattern: str, view: Any, page: str, **arguments: Any) -> Any:
-        """A URL for those who are logged in, which `url_of` finds by `page`."""
+        """A URL pattern that needs a login. `url_of` finds it by `page`."""
         name = f"{self.opts.app_label}_{self.opts.model_name}_{page}"
         return path(pattern, self.admin_site.admin_view(view), arguments, name=name)
 
     def operation_view(self, request: Any, object_id: str, operation: Operation) -> HttpResponse:
-        obj = self.find(request, object_id, operation.right)
+        obj = self.find_row(request, object_id, operation.right)
         back = url_of(self.model, obj.pk)
-        schema = (operation.schema or Strict)(context=self.context(self.tenant_of(obj)))
-        form, result = Form(schema).show({}), None
+        schema = (operation.schema or Strict)(context=self.serializer_context(self.tenant_of(obj)))
+        form, result = Form(schema).fill({}), None
         if request.method == "POST":
-            data, run = form.given(request.POST), getattr(self, operation.name)
-            result = form.attempt(lambda: run(request, obj, schema.run_validation(data)))
+            data, run = form.posted_values(request.POST), getattr(self, operation.name)
+            result = form.run(lambda: run(request, obj, schema.run_validation(data)))
         if isinstance(result, str):
             messages.success(request, result)
             return redirect(back)
-        asking = {"form": form, "submit": operation.label, "warning": operation.warning}
-        parts = {} if result and not operation.repeats else asking
+        form_parts = {"form": form, "submit": operation.label, "warning": operation.warning}
+        parts = {} if result and not operation.keeps_form else form_parts
         title = f"{operation.label}: {obj}"
+        if result and not self.model.objects.filter(pk=obj.pk).exists():
+            obj, back = None, url_of(self.model)
         return self.page(request, title, obj, heading=title, panels=result, back=back, **parts)
 
-    def context(self, tenant: Tenant | None) -> dict[str, Any]:
-        """What serializers are told."""
+    def serializer_context(self, tenant: Tenant | None) -> dict[str, Any]:
         if tenant is None:
             return {"tenant_id": None}
         return {"tenant_id": tenant.pk, "phone_region": tenant.phone_region}

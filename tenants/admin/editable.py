@@ -1,12 +1,13 @@
-"""The admin of what can be configured: forms from its serializer, writes by `tenants.writes`."""
+"""The base admin of configuration. Its forms come from a serializer; `tenants.writes` saves."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from rest_framework.exceptions import APIException
 
@@ -15,178 +16,228 @@ from tenants.access import Right
 from tenants.admin import rights
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.controls import Control, Secret, Select, Text
-from tenants.admin.derive import label_of
 from tenants.admin.display import Panel, table, url_of
-from tenants.admin.forms import Form
-from tenants.api.problems import field_errors
+from tenants.admin.field_controls import label_of
+from tenants.admin.forms import Form, tenant_control
+from tenants.api.problems import error_messages
 from tenants.api.serializers import Strict
 from tenants.models import AuditEntry, Tenant
+from tenants.models.keys import digest_of
 
-# Chosen in place of a tenant's slug.
+# The value of the tenant choice that means "no tenant".
 NO_TENANT = "*"
-MOST_HISTORY = 200
+MAX_HISTORY_ROWS = 200
 
 
-def shown_once(secrets: Mapping[str, str]) -> Panel:
+def secrets_panel(secrets: Mapping[str, str]) -> Panel:
     note = "Copy it now: it is not shown again."
-    return Panel("Shown once", note, texts=[(label_of(k), v) for k, v in secrets.items()])
+    return Panel("Shown once", note, copyable=[(label_of(k), v) for k, v in secrets.items()])
+
+
+def _only_choice(select: Select) -> str:
+    """The only choice, or "". A shared row does not count, because the add form links to it."""
+    choices = [value for value in select.choices if value != NO_TENANT] or [*select.choices]
+    return choices[0] if len(choices) == 1 else ""
+
+
+def _draft_key(request: HttpRequest) -> str:
+    """The name under which `drafts.js` keeps this page's unsaved changes."""
+    return digest_of(f"{request.user.pk} {request.get_full_path()}")[:16]
+
+
+def _forget_draft(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    response.set_cookie("saved_draft", _draft_key(request), max_age=60, path="/admin/")
+    return response
 
 
 class EditableAdmin(ScopedAdmin):
     serializer: ClassVar[Any]
-    # If set, an operator may make one that has no tenant, and this is what the choice is called.
+    # If set, an operator may create a row with no tenant. `shared_label` names that choice.
     shared_serializer: ClassVar[Any] = None
     shared_label: ClassVar[str] = "Shared: for the tenants it is granted to"
-    edits: ClassVar[Right] = Right.EDIT
-    # Help for fields, where the API's would not suit a form.
-    hints: ClassVar[Mapping[str, str]] = {}
-    # Fields that cannot be changed, beside the serializer's `fixed`.
-    locked: ClassVar[Sequence[str]] = ()
-    # What a new one's form starts with, beside the model's defaults.
-    starts_with: ClassVar[Mapping[str, Any]] = {}
+    add_shared_label: ClassVar[str] = "Add a shared one instead"
+    edit_right: ClassVar[Right] = Right.EDIT
+    # Help texts that replace the API's, by field name.
+    help_texts: ClassVar[Mapping[str, str]] = {}
+    # Fields that the form disables, in addition to the serializer's `immutable_fields`.
+    locked_fields: ClassVar[Sequence[str]] = ()
+    # The add form's initial values, in addition to the model's defaults.
+    initial_values: ClassVar[Mapping[str, Any]] = {}
     remove_label: ClassVar[str] = "Delete"
     remove_warning: ClassVar[str] = "This cannot be undone."
-    # The box beside the form, in which a draft is tried by `try_out`.
-    trial_template: ClassVar[str] = ""
+    # The template of the box beside the form that shows the result of `preview_draft`.
+    preview_template: ClassVar[str] = ""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return self.allows(request, self.edits)
+        return self.has_right(request, self.edit_right)
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.allows(request, self.edits, obj)
+        return self.has_right(request, self.edit_right, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return bool(self.remove_label) and self.allows(request, self.edits, obj)
+        return bool(self.remove_label) and self.has_right(request, self.edit_right, obj)
 
-    # What a subclass may refine
+    # Hooks for subclasses
 
-    def schema(self, tenant: Tenant | None, obj: Any = None, **options: Any) -> Any:
-        kind = self.serializer if tenant else self.shared_serializer or self.serializer
-        return kind(obj, context=self.context(tenant), **options)
+    def serializer_for(self, tenant: Tenant | None, obj: Any = None, **options: Any) -> Any:
+        serializer = self.serializer if tenant else self.shared_serializer or self.serializer
+        return serializer(obj, context=self.serializer_context(tenant), **options)
 
-    def questions(self, request: HttpRequest) -> dict[str, Select]:
-        """What must be chosen before a new one's form can be made."""
-        slugs = rights.tenants_with(request, self.edits).values_list("slug", flat=True)
-        choices = {slug: slug for slug in slugs}
+    def choices_before_add(self, request: HttpRequest) -> dict[str, Select]:
+        """The choices that the user must make before the add form can be built."""
+        if self.tenant_path == "pk":  # Tenants and users belong to no tenant.
+            return {}
+        slugs = rights.tenants_with_right(request, self.edit_right).values_list("slug", flat=True)
+        control = tenant_control(slugs)
         if self.shared_serializer and rights.is_operator(request):
-            choices[NO_TENANT] = self.shared_label
-        return {"tenant": Select(label="Tenant", choices=choices, required=True)}
+            control.choices[NO_TENANT] = self.shared_label
+        return {"tenant": control}
 
-    def values(self, request: HttpRequest, schema: Any) -> dict[str, Any]:
-        """What the form shows at first. A link may fill in a new one's plain fields."""
+    def form_values(self, request: HttpRequest, schema: Any) -> dict[str, Any]:
+        """The form's initial values. On the add form, the URL's query may set `link_filters`."""
         if schema.instance:
             return dict(schema.data)
         fields = [field for field in self.opts.fields if field.has_default()]
         defaults = {field.name: field.default for field in fields if not callable(field.default)}
-        linked = {name: request.GET[name] for name in self.linked_by if name in request.GET}
-        return {**defaults, **self.starts_with, **linked}
+        linked = {name: request.GET[name] for name in self.link_filters if name in request.GET}
+        return {**defaults, **self.initial_values, **linked}
 
-    def refine(self, controls: dict[str, Control], values: dict[str, Any], obj: Any) -> None:
+    def adjust_controls(
+        self, controls: dict[str, Control], values: dict[str, Any], obj: Any
+    ) -> None:
         """Replace or drop controls, before they are filled."""
 
     def suggestions(self, tenant: Tenant | None) -> Mapping[str, Iterable[str]]:
-        """What to offer in the text boxes that have these names."""
+        """Values to suggest in text inputs, by input name."""
         return {}
 
-    def made_secrets(self, saved: Any) -> Mapping[str, str]:
+    def new_secrets(self, saved: Any) -> Mapping[str, str]:
+        """What the page after a save shows once."""
         return {}
 
-    def audited_as(self, obj: Any) -> Q:
+    def audit_filter(self, obj: Any) -> Q:
         return Q(subject=str(obj))
 
-    def trial_context(self, tenant: Tenant | None) -> dict[str, Any]:
+    def preview_context(self, tenant: Tenant | None) -> dict[str, Any]:
         return {}
 
-    def try_out(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
-        """What the unsaved form would do."""
+    def preview_draft(self, request: HttpRequest, tenant: Any, obj: Any, data: Any) -> list[Panel]:
+        """Panels that show what the unsaved form would do."""
         raise PermissionDenied
 
     def write(self, request: HttpRequest, tenant: Tenant | None, obj: Any, data: Any) -> Any:
-        schema = self.schema(tenant, obj, data=data, partial=obj is not None)
+        schema = self.serializer_for(tenant, obj, data=data, partial=obj is not None)
+        schema.context["operator"] = rights.is_operator(request)
         return writes.save(schema, self.author(request, tenant))
 
     # Pages
 
     def build_form(self, request: HttpRequest, tenant: Tenant | None, obj: Any = None) -> Form:
-        schema = self.schema(tenant, obj)
-        form, values = Form(schema), self.values(request, schema)
+        schema = self.serializer_for(tenant, obj)
+        form, values = Form(schema), self.form_values(request, schema)
         for name, control in form.controls.items():
-            control.help = self.hints.get(name, control.help)
-            if obj and (name in self.locked or schema.fields[name].source in schema.fixed):
+            control.help = self.help_texts.get(name, control.help)
+            is_immutable = schema.fields[name].source in schema.immutable_fields
+            if obj and (is_immutable or name in self.locked_fields):
                 form.controls[name] = Text(label=control.label, locked=True)
             elif obj and isinstance(control, Secret):
                 control.stored = control.required = True
-        self.refine(form.controls, values, obj)
-        return form.show(values)
+        self.adjust_controls(form.controls, values, obj)
+        return form.fill(values)
 
     def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
         title, back = f"Add {self.opts.verbose_name}", url_of(self.model)
-        if (answers := self._answers(request, asking := Form(Strict()))) is None:
+        choices = self.choices_before_add(request)
+        chosen = {name: request.GET.get(name) or _only_choice(c) for name, c in choices.items()}
+        if not all(chosen[name] in select.choices for name, select in choices.items()):
             if request.method == "POST":
                 raise PermissionDenied
-            return self.page(
-                request, title, heading=title, form=asking, submit="Continue", get=True, back=back
-            )
-        tenant = Tenant.objects.filter(slug=answers.get("tenant", NO_TENANT)).first()
+            form = Form(Strict())
+            form.controls.update(choices)
+            parts = {"form": form.fill(chosen), "submit": "Continue", "get": True}
+            return self.page(request, title, heading=title, back=back, **parts)
+        tenant = Tenant.objects.filter(slug=chosen.get("tenant", NO_TENANT)).first()
         form = self.build_form(request, tenant)
-        if "_trial" in request.POST:
-            return self._tried(request, tenant, None, form)
+        if "_preview" in request.POST:
+            return self._preview_page(request, tenant, None, form)
         if request.method == "POST":
-            data = form.given(request.POST)
-            if saved := form.attempt(lambda: self.write(request, tenant, None, data)):
-                return self._saved(request, saved)
+            data = form.posted_values(request.POST)
+            if "_restore" not in request.POST and (
+                saved := form.run(lambda: self.write(request, tenant, None, data))
+            ):
+                return _forget_draft(request, self._saved_response(request, saved))
         heading = f"{title} to {tenant}" if tenant else title
-        return self.page(request, title, heading=heading, back=back, **self._editing(form, tenant))
-
-    def _answers(self, request: HttpRequest, asking: Form) -> dict[str, str] | None:
-        """The answers to `questions`; or None, with the questions put in `asking`."""
-        questions = self.questions(request)
-        answers = {
-            name: request.GET.get(name) or (len(ask.choices) == 1 and next(iter(ask.choices))) or ""
-            for name, ask in questions.items()
-        }
-        asking.controls.update(questions)
-        asking.show(answers)
-        return answers if all(answers[n] in ask.choices for n, ask in questions.items()) else None
+        parts = self._form_context(request, form, tenant)
+        if tenant and NO_TENANT in choices["tenant"].choices:
+            url = url_of(self.model, page="add", **chosen | {"tenant": NO_TENANT})
+            parts["buttons"] = [{"label": self.add_shared_label, "url": url}]
+        return self.page(request, title, heading=heading, back=back, **parts)
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
         is_post = request.method == "POST"
-        obj = self.find(request, object_id, self.edits if is_post else self.sees)
+        obj = self.find_row(request, object_id, self.edit_right if is_post else self.view_right)
         tenant = self.tenant_of(obj)
         form = self.build_form(request, tenant, obj)
-        if "_trial" in request.POST:
-            return self._tried(request, tenant, obj, form)
-        if is_post:
-            if not (data := form.changes(request.POST)) and not form.root.has_errors():
-                messages.info(request, "Nothing was changed.")
-                return redirect(url_of(self.model, obj.pk))
-            if saved := form.attempt(lambda: self.write(request, tenant, obj, data)):
-                return self._saved(request, saved)
+        if "_preview" in request.POST:
+            return self._preview_page(request, tenant, obj, form)
         if not self.has_change_permission(request, obj):
             return self.row_page(request, obj, form=form)
-        return self.row_page(request, obj, **self._editing(form, tenant))
+        form.track_changes(request.POST)
+        if is_post:
+            form.posted_values(request.POST)
+            if "_restore" not in request.POST and (
+                response := form.run(lambda: self._save_changes(request, tenant, obj, form))
+            ):
+                return _forget_draft(request, response)
+        return self.row_page(request, obj, **self._form_context(request, form, tenant))
 
-    def _editing(self, form: Form, tenant: Tenant | None) -> dict[str, Any]:
-        parts = {"form": form, "submit": "Save", "suggestions": self.suggestions(tenant).items()}
-        return parts | {"trial_template": self.trial_template} | self.trial_context(tenant)
+    def _save_changes(
+        self, request: HttpRequest, tenant: Tenant | None, obj: Any, form: Form
+    ) -> HttpResponse:
+        # Under the tenant's lock, so that no other save comes between the merge and the write.
+        with writes.config_transaction(tenant.pk if tenant else None):
+            writes.reload(obj)
+            if not (data := form.changes_to(self.build_form(request, tenant, obj).values())):
+                transaction.set_rollback(True)
+                messages.info(request, "Nothing was changed.")
+                return redirect(url_of(self.model, obj.pk))
+            saved = self.write(request, tenant, obj, data)
+        return self._saved_response(request, saved)
 
-    def _tried(self, request: HttpRequest, tenant: Any, obj: Any, form: Form) -> HttpResponse:
+    def _form_context(
+        self, request: HttpRequest, form: Form, tenant: Tenant | None
+    ) -> dict[str, Any]:
+        return {
+            "form": form,
+            "submit": "Save",
+            "draft_key": _draft_key(request),
+            "suggestions": self.suggestions(tenant).items(),
+            "preview_template": self.preview_template,
+            **self.preview_context(tenant),
+        }
+
+    def _preview_page(
+        self, request: HttpRequest, tenant: Any, obj: Any, form: Form
+    ) -> HttpResponse:
+        if request.POST["_preview"] == "summaries":
+            return JsonResponse(dict(form.root.bind("", request.POST).summaries()))
         parts: dict[str, Any] = {}
         try:
-            parts["panels"] = self.try_out(request, tenant, obj, form.given(request.POST))
+            draft = form.posted_values(request.POST)
+            parts["panels"] = self.preview_draft(request, tenant, obj, draft)
         except APIException as error:
-            parts["problems"] = [": ".join(filter(None, e)) for e in field_errors(error.detail)]
-        return render(request, "admin/console/trial.html", parts)
+            parts["problems"] = list(error_messages(error))
+        return render(request, "admin/tidings/preview_result.html", parts)
 
-    def _saved(self, request: HttpRequest, saved: Any) -> HttpResponse:
+    def _saved_response(self, request: HttpRequest, saved: Any) -> HttpResponse:
         obj = saved.instance
         messages.success(request, f"Saved the {self.opts.verbose_name} {obj}.")
         back = url_of(self.model, obj.pk)
-        # In this very response, so that a secret never rests in a session or a cookie.
-        if secrets := self.made_secrets(saved):
-            return self.page(request, str(obj), obj, panels=[shown_once(secrets)], back=back)
+        # Secrets are shown in this response, so that no session or cookie ever stores them.
+        if secrets := self.new_secrets(saved):
+            return self.page(request, str(obj), obj, panels=[secrets_panel(secrets)], back=back)
         return redirect(back)
 
     def buttons(self, request: HttpRequest, obj: Any) -> list[dict[str, Any]]:
@@ -194,32 +245,31 @@ class EditableAdmin(ScopedAdmin):
         buttons.append({"label": "History", "url": url_of(self.model, obj.pk, "history")})
         if self.has_delete_permission(request, obj):
             url = url_of(self.model, obj.pk, "delete")
-            buttons.append({"label": self.remove_label, "url": url, "danger": True})
+            buttons.append({"label": self.remove_label, "url": url, "style": "danger"})
         return buttons
 
     def delete_view(self, request: HttpRequest, object_id: str, *_: Any) -> HttpResponse:
-        obj = self.find(request, object_id, self.edits)
+        obj = self.find_row(request, object_id, self.edit_right)
         if not self.has_delete_permission(request, obj):
             raise PermissionDenied
         tenant, form = self.tenant_of(obj), Form(Strict())
         title, back = f"{self.remove_label} {obj}", url_of(self.model, obj.pk)
         if request.method == "POST":
-            form.attempt(
-                lambda: writes.remove(self.schema(tenant, obj), self.author(request, tenant))
-            )
+            author = self.author(request, tenant)
+            form.run(lambda: writes.remove(self.serializer_for(tenant, obj), author))
             if not form.root.has_errors():
                 messages.success(request, f"{title}: done.")
                 return redirect(url_of(self.model))
-        asking = {"form": form, "submit": self.remove_label, "warning": self.remove_warning}
-        return self.page(request, title, obj, heading=f"{title}?", back=back, **asking)
+        parts = {"form": form, "submit": self.remove_label, "warning": self.remove_warning}
+        return self.page(request, title, obj, heading=f"{title}?", back=back, **parts)
 
     def history_view(self, request: HttpRequest, object_id: str, *_: Any) -> HttpResponse:
-        obj = self.find(request, object_id)
+        obj = self.find_row(request, object_id)
         entries = AuditEntry.objects.filter(
-            self.audited_as(obj), tenant=self.tenant_of(obj), kind=self.opts.verbose_name
+            self.audit_filter(obj), tenant=self.tenant_of(obj), kind=self.opts.verbose_name
         )
         columns = ("created_at", "actor", "action", "fields")
-        rows = entries.order_by("-pk").values_list(*columns)[:MOST_HISTORY]
+        rows = entries.order_by("-pk").values_list(*columns)[:MAX_HISTORY_ROWS]
         history = table("History", ("When", "Who", "What", "Fields"), rows)
         back = url_of(self.model, obj.pk)
         return self.page(request, f"History of {obj}", obj, panels=[history], back=back)

@@ -1,4 +1,4 @@
-"""A list as a CSV file, written as it is read."""
+"""Streams an admin list as a CSV file."""
 
 import csv
 import io
@@ -10,13 +10,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
-CHUNK = 1000
-# Where a formula could start: a cell's beginning, or where a spreadsheet that splits at
-# semicolons or tabs would begin one.
+EXPORT_BATCH_SIZE = 1000
+# Matches where a spreadsheet could read a formula: at the start of a cell, or after a semicolon,
+# tab or line break, where some spreadsheets start a new cell.
 _FORMULA = re.compile(r'(^|[;\t\r\n])(?=[^\S\t\r\n]*"*[=+\-@\uff1d\uff0b\uff0d\uff20])')
 
 
-def cell(value: Any) -> str:
+def format_cell(value: Any) -> str:
     if isinstance(value, datetime):
         return value.isoformat()
     if isinstance(value, list):
@@ -24,22 +24,22 @@ def cell(value: Any) -> str:
     return "" if value is None else _FORMULA.sub(r"\1'", str(value))
 
 
-def _lines(rows: Iterable[Iterable[Any]]) -> str:
+def _format_rows(rows: Iterable[Iterable[Any]]) -> str:
     out = io.StringIO()
-    csv.writer(out, quoting=csv.QUOTE_ALL).writerows(map(cell, row) for row in rows)
+    csv.writer(out, quoting=csv.QUOTE_ALL).writerows(map(format_cell, row) for row in rows)
     return out.getvalue()
 
 
-def as_csv(
-    name: str, head: Sequence[str], rows: QuerySet[Any], read: Callable[[Any], Iterable[Any]]
+def csv_response(
+    name: str, head: Sequence[str], rows: QuerySet[Any], cells_of: Callable[[Any], Iterable[Any]]
 ) -> StreamingHttpResponse:
-    def pieces() -> Iterator[str]:
-        # The mark makes Excel read it as UTF-8.
-        yield "\ufeff" + _lines([head])
+    def stream() -> Iterator[str]:
+        # The byte order mark makes Excel read the file as UTF-8.
+        yield "\ufeff" + _format_rows([head])
         rest = newest = rows.order_by("-pk")
-        while chunk := list(rest[:CHUNK]):
-            yield _lines(map(read, chunk))
-            rest = newest.filter(pk__lt=chunk[-1].pk)
+        while batch := list(rest[:EXPORT_BATCH_SIZE]):
+            yield _format_rows(map(cells_of, batch))
+            rest = newest.filter(pk__lt=batch[-1].pk)
 
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return StreamingHttpResponse(pieces(), content_type="text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(stream(), content_type="text/csv; charset=utf-8", headers=headers)

@@ -1,8 +1,8 @@
-"""The buttons on a row's page."""
+"""Declares a button on a row's admin page, and the method that it runs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from tenants.access import Right
 
@@ -11,7 +11,7 @@ from tenants.access import Right
 class Operation:
     """Runs the admin's method `name(request, obj, data)`, and only on a POST.
 
-    The method returns a sentence, or panels for a page of their own. An APIException that it
+    The method returns a message, or panels for a result page. An APIException that it
     raises is shown to the user.
     """
 
@@ -19,12 +19,14 @@ class Operation:
     label: str
     right: Right = Right.EDIT
     when: Callable[[Any], Any] = lambda obj: True
-    # With either of these, the button first leads to a page that asks.
+    # With a warning or a schema, the button first opens a confirmation page.
     warning: str = ""
     schema: Any = None
-    # Whether its form stays above its result, for another go.
-    repeats: bool = False
+    # Whether the form stays above the result, so that the user can run it again.
+    keeps_form: bool = False
+    # "primary" marks the page's next step, and "danger" an action that destroys or blocks.
+    style: Literal["", "primary", "danger"] = ""
 
     @property
-    def asks(self) -> bool:
+    def needs_confirmation(self) -> bool:
         return bool(self.warning or self.schema)

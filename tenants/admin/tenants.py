@@ -1,3 +1,5 @@
+"""The admin of tenants."""
+
 from collections.abc import Mapping
 from typing import Any
 from zoneinfo import available_timezones
@@ -10,7 +12,7 @@ from tenants import writes
 from tenants.access import Right
 from tenants.admin import rights
 from tenants.admin.display import Panel, badge
-from tenants.admin.editable import EditableAdmin, shown_once
+from tenants.admin.editable import EditableAdmin, secrets_panel
 from tenants.admin.forms import Form
 from tenants.admin.operations import Operation
 from tenants.models import Tenant
@@ -22,16 +24,16 @@ class TenantAdmin(EditableAdmin):
     tenant_path = "pk"
     serializer = TenantSerializer
     shared_serializer = NewTenantSerializer
-    edits = Right.OWN
+    edit_right = Right.OWN
     remove_label = ""
-    heavy = ("ingest_secret", "previous_ingest_secret", "branding", "test_allow")
+    deferred_fields = ("ingest_secret", "previous_ingest_secret", "branding", "test_allow")
     list_display = ("slug", "name", "state", "created")
     list_filter = ("suspended", "test_mode")
     search_fields = ("slug", "name")
-    details = ("state", "api_url", "ingest_url", "api_rate_limit", "created")
-    hints = {
+    detail_fields = ("state", "api_url", "ingest_url", "api_rate_limit", "created")
+    help_texts = {
         "slug": "Names the tenant in URLs. It cannot be changed.",
-        "test_allow": "Addresses that are really sent to in test mode, one a line.",
+        "test_allow": "Addresses that are really sent to in test mode, one per line.",
     }
     operations = (
         Operation(
@@ -39,7 +41,8 @@ class TenantAdmin(EditableAdmin):
             "Suspend",
             Right.OPERATE,
             lambda tenant: not tenant.suspended,
-            warning="Its calls are refused, its members are shut out and its deliveries wait.",
+            warning="Its calls are refused, its members lose access and its deliveries wait.",
+            style="danger",
         ),
         Operation("resume", "Resume", Right.OPERATE, lambda tenant: tenant.suspended),
         Operation(
@@ -55,10 +58,7 @@ class TenantAdmin(EditableAdmin):
         return obj
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return self.allows(request, Right.OPERATE)
-
-    def questions(self, request: HttpRequest) -> dict[str, Any]:
-        return {}
+        return self.has_right(request, Right.OPERATE)
 
     def build_form(self, request: HttpRequest, tenant: Tenant | None, obj: Any = None) -> Form:
         form = super().build_form(request, tenant, obj)
@@ -66,18 +66,11 @@ class TenantAdmin(EditableAdmin):
             del form.controls["rate_limit"]
         return form
 
-    def write(self, request: HttpRequest, tenant: Tenant | None, obj: Any, data: Any) -> Any:
-        schema = self.schema(tenant, obj, data=data, partial=obj is not None)
-        schema.context["operator"] = rights.is_operator(request)
-        return writes.save(schema, self.author(request, tenant))
-
     def suggestions(self, tenant: Tenant | None) -> Mapping[str, Any]:
         return {"timezone": sorted(available_timezones())}
 
-    def made_secrets(self, saved: Any) -> Mapping[str, str]:
-        return {
-            name: saved.data[name] for name in ("api_key", "ingest_secret") if name in saved.data
-        }
+    def new_secrets(self, saved: Any) -> Mapping[str, str]:
+        return {key: saved.data[key] for key in ("api_key", "ingest_secret") if key in saved.data}
 
     def state(self, tenant: Tenant) -> str:
         if tenant.suspended:
@@ -95,11 +88,11 @@ class TenantAdmin(EditableAdmin):
         return f"{settings.TIDINGS_PUBLIC_URL}/webhooks/{tenant.slug}/ingest"
 
     def suspend(self, request: HttpRequest, tenant: Tenant, data: Any) -> str:
-        return self.switch(request, tenant, "suspended", suspended=True)
+        return self.set_state(request, tenant, "suspended", suspended=True)
 
     def resume(self, request: HttpRequest, tenant: Tenant, data: Any) -> str:
-        return self.switch(request, tenant, "resumed", suspended=False)
+        return self.set_state(request, tenant, "resumed", suspended=False)
 
     def replace_secret(self, request: HttpRequest, tenant: Tenant, data: Any) -> list[Panel]:
         writes.replace_ingest_secret(tenant, self.author(request, tenant), data.get("overlap"))
-        return [shown_once({"ingest_secret": tenant.ingest_secret})]
+        return [secrets_panel({"ingest_secret": tenant.ingest_secret})]

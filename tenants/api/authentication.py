@@ -1,3 +1,5 @@
+"""DRF authentication by bearer token: an API key, an access token or a recipient token."""
+
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request

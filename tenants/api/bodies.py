@@ -1,4 +1,4 @@
-"""Request and response bodies: JSON, within the limits."""
+"""Parses JSON request bodies within the size limits, and renders JSON responses."""
 
 import json
 from typing import Any
@@ -11,24 +11,25 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 
 from tenants import jsontext
-from tenants.api.problems import Problem, too_large
+from tenants.api.problems import Problem, too_large_error
 
 
 def read_body(request: HttpRequest, limit: int) -> bytes:
     if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
-        raise too_large("The body", limit)
+        raise too_large_error("The body", limit)
     return request.body
 
 
-def read_json(body: bytes) -> tuple[Any, str]:
-    """The value that the body holds, and its text."""
+def parse_json_body(body: bytes) -> tuple[Any, str]:
+    """Parse a JSON body. Return its value and its decoded text."""
     limit = settings.TIDINGS_MAX_JSON_DEPTH
     try:
         text = body.decode(json.detect_encoding(body))
-        if jsontext.has_more_values(text, most := settings.TIDINGS_MAX_JSON_VALUES):
-            raise Problem(413, "too_large", f"The JSON has more than the limit of {most:,} values.")
+        if jsontext.has_more_values(text, max_values := settings.TIDINGS_MAX_JSON_VALUES):
+            detail = f"The JSON has more than the limit of {max_values:,} values."
+            raise Problem(413, "too_large", detail)
         value = jsontext.loads(text)
-        too_deep = text.count("{") + text.count("[") > limit and _deeper_than(value, limit)
+        too_deep = text.count("{") + text.count("[") > limit and _is_deeper_than(value, limit)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Problem(400, "invalid_json", f"The body is not valid JSON: {error}") from None
     except RecursionError:
@@ -38,7 +39,7 @@ def read_json(body: bytes) -> tuple[Any, str]:
     return value, text
 
 
-def _deeper_than(value: Any, limit: int) -> bool:
+def _is_deeper_than(value: Any, limit: int) -> bool:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(limit):
         level = [
@@ -55,7 +56,7 @@ class JsonParser(BaseParser):
 
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
         request = parser_context["request"]._request
-        return read_json(read_body(request, settings.TIDINGS_MAX_REQUEST_BYTES))[0]
+        return parse_json_body(read_body(request, settings.TIDINGS_MAX_REQUEST_BYTES))[0]
 
 
 class JsonRenderer(BaseRenderer):
@@ -69,8 +70,8 @@ class JsonRenderer(BaseRenderer):
         return b"" if data is None else jsontext.encode(data)
 
 
-class AlwaysJson(BaseContentNegotiation):
-    """There is one format, so a missing or careless Content-Type or Accept header is no error."""
+class JsonOnlyNegotiation(BaseContentNegotiation):
+    """Always selects JSON, so a missing or wrong Content-Type or Accept header is no error."""
 
     def select_parser(self, request: Any, parsers: Any) -> Any:
         return parsers[0]

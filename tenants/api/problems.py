@@ -1,4 +1,4 @@
-"""Errors as RFC 9457 problem documents."""
+"""Converts errors to RFC 9457 problem documents."""
 
 import logging
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from rest_framework.settings import api_settings
 from tenants import jsontext
 
 logger = logging.getLogger(__name__)
-MOST_ERRORS = 100
+MAX_FIELD_ERRORS = 100
 
 
 class Problem(exceptions.APIException):
@@ -23,7 +23,7 @@ class Problem(exceptions.APIException):
         self.status_code = status
 
 
-def too_large(what: str, limit: int) -> Problem:
+def too_large_error(what: str, limit: int) -> Problem:
     return Problem(413, "too_large", f"{what} is larger than the limit of {limit:,} bytes.")
 
 
@@ -44,43 +44,44 @@ def field_errors(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
         yield path, str(detail)
 
 
-def describe(error: exceptions.ValidationError) -> str:
-    """The first cause, as one sentence."""
-    field, message = next(field_errors(error.detail))
-    return f"{field}: {message}" if field else message
+def error_messages(error: exceptions.APIException) -> Iterator[str]:
+    """Each error as one line, which begins with its field."""
+    for field, message in field_errors(error.detail):
+        yield f"{field}: {message}" if field else message
 
 
-def document(status: int, code: str, detail: str, **more: Any) -> HttpResponse:
+def first_error_message(error: exceptions.ValidationError) -> str:
+    return next(error_messages(error))
+
+
+def problem_response(status: int, code: str, detail: str, **more: Any) -> HttpResponse:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
     if status == 400:
         more.setdefault("errors", [{"field": "", "message": detail}])
-    response = HttpResponse(
-        jsontext.encode({**body, "code": code, "detail": detail, **more}),
-        status=status,
-        content_type="application/problem+json",
-    )
+    content = jsontext.encode({**body, "code": code, "detail": detail, **more})
+    response = HttpResponse(content, status=status, content_type="application/problem+json")
     vars(response)["problem_code"] = code  # For the request's log line.
     return response
 
 
-def handle(error: Exception, context: Any) -> HttpResponse | None:
+def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
     if isinstance(error, exceptions.ValidationError):
-        found = list(field_errors(error.detail))[:MOST_ERRORS]
+        found = list(field_errors(error.detail))[:MAX_FIELD_ERRORS]
         errors = [{"field": field, "message": message} for field, message in found]
-        return document(400, "invalid", describe(error), errors=errors)
+        return problem_response(400, "invalid", first_error_message(error), errors=errors)
     if isinstance(error, Http404):
         error = exceptions.NotFound()
-    # Django's own refusals, such as of a form with too many fields.
+    # Django raises this for a bad request, such as a form with too many fields.
     if isinstance(error, SuspiciousOperation):
         error = Problem(400, "invalid", f"The request cannot be read. {error}")
     if isinstance(error, OperationalError | InterfaceError):
         logger.error("The database is unavailable: %s", error)
-        response = document(503, "unavailable", "The database is unavailable. Try again.")
+        response = problem_response(503, "unavailable", "The database is unavailable. Try again.")
         response["Retry-After"] = "1"
         return response
     if not isinstance(error, exceptions.APIException):
         return None
-    response = document(error.status_code, str(error.get_codes()), str(error.detail))
+    response = problem_response(error.status_code, str(error.get_codes()), str(error.detail))
     if challenge := getattr(error, "auth_header", None):
         response["WWW-Authenticate"] = challenge
     if wait := getattr(error, "wait", None):

@@ -1,9 +1,10 @@
-"""What the OpenAPI document needs beyond drf-spectacular's defaults."""
+"""Adjusts the OpenAPI document that drf-spectacular generates."""
 
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import force_instance
 from rest_framework import serializers
 
 
@@ -21,7 +22,7 @@ class ProblemSerializer(serializers.Serializer[Any]):
     errors = FieldErrorSerializer(many=True, required=False)  # type: ignore[assignment]
 
 
-class Bearer(OpenApiAuthenticationExtension):
+class BearerAuthenticationExtension(OpenApiAuthenticationExtension):
     target_class = "tenants.api.authentication.BearerAuthentication"
     name = "bearer"
 
@@ -29,7 +30,7 @@ class Bearer(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-class Schema(AutoSchema):
+class ApiSchema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         if operation:
@@ -41,7 +42,7 @@ class Schema(AutoSchema):
         return operation
 
     def _get_request_body(self, direction: str = "request") -> Any:
-        """The library gives a DELETE none, but one that is an action of its own reads a body."""
+        """Document the body of a custom DELETE action. drf-spectacular gives a DELETE no body."""
         method = self.method
         if method == "DELETE" and getattr(self.view, "action", None) != "destroy":
             self.method = "POST"
@@ -50,6 +51,13 @@ class Schema(AutoSchema):
         finally:
             self.method = method
 
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        """Leave out an inherited docstring: it describes a base class, not this component."""
+        schema = super()._map_basic_serializer(serializer, direction)
+        if not type(force_instance(serializer)).__doc__:
+            schema.pop("description", None)
+        return schema
+
     def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **kwargs)
         if not isinstance(field, serializers.CharField):
@@ -57,16 +65,15 @@ class Schema(AutoSchema):
         if schema.get("format") == "email":
             # A domain may be in any script.
             schema["format"] = "idn-email"
-        if field.allow_blank and (form := schema.keys() & {"format", "pattern"}):
-            schema["anyOf"] = [{name: schema.pop(name) for name in sorted(form)}, {"maxLength": 0}]
+        if field.allow_blank and (keys := schema.keys() & {"format", "pattern"}):
+            schema["anyOf"] = [{name: schema.pop(name) for name in sorted(keys)}, {"maxLength": 0}]
         return schema
 
     def get_override_parameters(self) -> list[Any]:
-        selection = getattr(self.view, "selection", None)
+        filters = getattr(self.view, "filter_serializer", None)
         is_list = getattr(self.view, "action", None) == "list"
-        return [selection] if is_list and selection and selection._declared_fields else []
+        return [filters] if is_list and filters and filters._declared_fields else []
 
     def get_tags(self) -> list[str]:
-        words = [word for word in self.path.split("/") if word and not word.startswith("{")]
-        words = [word for word in words if word not in ("api", "v1")]
-        return [words[1] if words[0] == "tenants" and len(words) > 1 else words[0]]
+        parts = [p for p in self.path.split("/") if p not in ("", "api", "v1") and p[0] != "{"]
+        return [parts[1] if parts[0] == "tenants" and len(parts) > 1 else parts[0]]

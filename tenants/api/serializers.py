@@ -1,9 +1,9 @@
-"""What every serializer shares: unknown fields are errors, and secrets are write-only."""
+"""Base serializers and fields. Unknown fields are errors, and secrets are write-only."""
 
 from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from rest_framework import serializers
 from rest_framework.fields import empty
@@ -23,23 +23,23 @@ class Strict(serializers.Serializer[Any]):
             data = self._without_nulls(data)
         if type(data) is not dict or not self.context.get("reused"):
             return super().to_internal_value(data)
-        return super(Strict, self._narrowed(tuple(data))).to_internal_value(data)
+        return super(Strict, self._narrowed_copy(tuple(data))).to_internal_value(data)
 
     @cached_property
-    def _narrowed(self) -> Callable[[tuple[str, ...]], "Strict"]:
-        """A twin without the optional fields that were not given: DRF raises to skip each."""
+    def _narrowed_copy(self) -> Callable[[tuple[str, ...]], "Strict"]:
+        """Returns a copy without the absent optional fields: DRF skips each by a slow exception."""
 
         @lru_cache(64)
-        def twin(given: tuple[str, ...]) -> Strict:
-            made = copy(self)
-            made.fields = {  # type: ignore[assignment]
+        def copy_for(given: tuple[str, ...]) -> Strict:
+            serializer = copy(self)
+            serializer.fields = {  # type: ignore[assignment]
                 name: field
                 for name, field in self.fields.items()
                 if name in given or field.required or field.default is not empty
             }
-            return made
+            return serializer
 
-        return twin
+        return copy_for
 
     def run_validators(self, value: Any) -> None:
         # DRF walks every field to prepare for validators, even when there are none.
@@ -47,7 +47,7 @@ class Strict(serializers.Serializer[Any]):
             super().run_validators(value)
 
     def _without_nulls(self, data: dict[str, Any]) -> dict[str, Any]:
-        """Typed clients send null for what they leave out. In a PATCH it clears a text."""
+        """Drop the nulls that typed clients send for unset fields. In a PATCH, null clears text."""
         kept = {}
         for name, value in data.items():
             field = self.fields[name]
@@ -64,15 +64,15 @@ class SecretField(serializers.CharField):
         super().__init__(write_only=True, **options)
 
 
-class NamedField(serializers.SlugRelatedField[Any]):
-    """A row, by its name. The library would hand any value to the database, NUL included."""
+class SafeSlugRelatedField(serializers.SlugRelatedField[Any]):
+    """Validates the slug as text first. DRF would pass any value to the database, even NUL."""
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.CharField().run_validation(data))
 
 
-class Whole(serializers.JSONField):
-    """A nested object that is always validated whole.
+class NestedObjectField(serializers.JSONField):
+    """A nested object that is always validated in full.
 
     DRF makes nested serializers partial in a PATCH, which would let a step lose its channel.
     """
@@ -85,20 +85,20 @@ class Whole(serializers.JSONField):
         return self.schema(many=self.many, context=self.context).run_validation(data)
 
 
-class Configuration(Strict, serializers.ModelSerializer[Any]):
-    """The schema of something that a tenant configures. `tenants.writes` saves it.
+class ConfigurationSerializer(Strict, serializers.ModelSerializer[Any]):
+    """The base serializer of configuration. `tenants.writes` saves it.
 
-    The context holds `tenant_id`, which is None for what an operator shares.
+    The context holds `tenant_id`, which is None for shared configuration.
     """
 
-    # Fields that are given once, on creation.
-    fixed: ClassVar[tuple[str, ...]] = ("key",)
+    # Fields that cannot change after creation.
+    immutable_fields: ClassVar[tuple[str, ...]] = ("key",)
 
     @property
     def tenant_id(self) -> Any:
         return self.context["tenant_id"]
 
-    def current(self, attrs: Mapping[str, Any], name: str) -> Any:
+    def value_after_save(self, attrs: Mapping[str, Any], name: str) -> Any:
         """A field's value once this change is saved."""
         if name in attrs:
             return attrs[name]
@@ -108,11 +108,11 @@ class Configuration(Strict, serializers.ModelSerializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         attrs = super().to_internal_value(data)
         for name in getattr(self.Meta, "read_only_fields", ()):
-            if name in data and data[name] != self.current({}, name):
-                message = "This has routes of its own, such as /resume."
+            if name in data and data[name] != self.value_after_save({}, name):
+                message = "This is changed through routes of its own, such as /resume."
                 raise serializers.ValidationError({name: [message]})
-        for name in self.fixed if self.instance else ():
-            if self.current(attrs, name) != getattr(self.instance, name):
+        for name in self.immutable_fields if self.instance else ():
+            if self.value_after_save(attrs, name) != getattr(self.instance, name):
                 raise serializers.ValidationError({name: ["This cannot be changed."]})
         return attrs
 
@@ -129,9 +129,18 @@ class Configuration(Strict, serializers.ModelSerializer[Any]):
         instance.delete()
 
 
-class Shared(serializers.Serializer[Any]):
-    """Mix in to make the operator's version of a schema."""
+class SharedSerializerMixin(serializers.Serializer[Any]):
+    """Adds `granted_to`, for configuration that an operator shares with tenants."""
 
-    granted_to = NamedField(
+    granted_to = SafeSlugRelatedField(
         slug_field="slug", many=True, queryset=Tenant.objects.all(), required=False
     )
+
+
+S = TypeVar("S", bound=Strict)
+
+
+@lru_cache(256)
+def cached_serializer(schema: type[S], phone_region: str) -> S:
+    """A reusable serializer, for `run_validation` only. Building one costs more than an insert."""
+    return schema(context={"phone_region": phone_region, "reused": True})

@@ -1,4 +1,4 @@
-"""The bases of every API view: a view sees one tenant, and only within the caller's rights."""
+"""Base classes of the API's views. They limit a view to one tenant and to the caller's rights."""
 
 from typing import Any, ClassVar, cast
 
@@ -15,30 +15,25 @@ from tenants.access import Caller, Right, TenantRef
 from tenants.api import cors
 from tenants.api.problems import Problem
 from tenants.api.serializers import Strict
-from tenants.profile import Profile, profile_of
+from tenants.profile import TenantProfile, profile_of
 
 
-def refuse_suspended(tenant: TenantRef) -> None:
+def admit_request(tenant: TenantRef, recipient: str | None = None) -> None:
+    """Check suspension and the rate limit. Authenticate first, or anyone could use up the limit."""
     if tenant.suspended:
         raise Problem(403, "tenant_suspended", "This tenant is suspended.")
-
-
-def admit(tenant: TenantRef, recipient: str | None = None) -> None:
-    """For a caller who has proved who they are: a stranger must not use up the rate limit."""
-    refuse_suspended(tenant)
-    rate_limits.spend(tenant, recipient)
+    rate_limits.count_request(tenant, recipient)
 
 
 class TenantView(GenericViewSet[Any]):
-    """Under /tenants/{slug}; or, with no slug in its route, about the operator's shared things."""
+    """A view under /tenants/{slug} or, if its route has no slug, of shared configuration."""
 
-    # The right that an action needs, where it is not READ to look and EDIT to change.
-    needs: ClassVar[dict[str, Right]] = {}
-    # The actions that change something and yet read the query.
-    take_query: ClassVar[tuple[str, ...]] = ()
-    # The filters of its list.
-    selection: ClassVar[type[Strict]] = Strict
-    # Whether the recipient named by the route's `id` may use it too, also from a browser.
+    # The right that each action needs. The default is READ for safe methods, and EDIT for others.
+    required_rights: ClassVar[dict[str, Right]] = {}
+    # The write actions that accept query parameters.
+    query_actions: ClassVar[tuple[str, ...]] = ()
+    filter_serializer: ClassVar[type[Strict]] = Strict
+    # Whether the recipient in the route's `id` may also use the view, including from a browser.
     for_recipient: ClassVar[bool] = False
     tenant: TenantRef
     tenant_id: int | None = None
@@ -50,48 +45,49 @@ class TenantView(GenericViewSet[Any]):
         response: HttpResponseBase = HttpResponse(status=204)
         if not cors.is_preflight(request):
             response = super().dispatch(request, *args, **kwargs)
-        cors.share(request, response, kwargs["slug"], getattr(self, "tenant", None))
+        cors.add_headers(request, response, kwargs["slug"], getattr(self, "tenant", None))
         return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self._admit(request, kwargs)
-        # An option that is ignored, such as a dry run, would do harm.
+        self._authorize(request, kwargs)
+        # Reject query parameters on a write: to ignore one such as `dry_run` would do harm.
         is_write = request.method not in SAFE_METHODS
-        if is_write and request.META.get("QUERY_STRING") and self.action not in self.take_query:
+        if is_write and request.META.get("QUERY_STRING") and self.action not in self.query_actions:
             Strict().run_validation(request.query_params.dict())
 
-    def _admit(self, request: Request, kwargs: dict[str, Any]) -> None:
+    def _authorize(self, request: Request, kwargs: dict[str, Any]) -> None:
         if any("\0" in str(part) for part in kwargs.values()):
             raise exceptions.NotFound
-        rights = self.enter(kwargs.get("slug"))
+        rights = self.resolve_tenant(kwargs.get("slug"))
         if "id" in kwargs:
             if self.for_recipient and kwargs["id"] == self.caller.own_recipient:
                 return
             if self.caller.recipient not in (None, kwargs["id"]):
                 raise exceptions.NotFound
-        usual = Right.READ if request.method in SAFE_METHODS else Right.EDIT
-        if not self.needs.get(self.action, usual) & rights:
+        default = Right.READ if request.method in SAFE_METHODS else Right.EDIT
+        if not self.required_rights.get(self.action, default) & rights:
             raise exceptions.PermissionDenied("Your key's scope or your role does not allow this.")
 
     @property
     def caller(self) -> Caller:
         return cast(Caller, self.request.user)
 
-    def enter(self, slug: str | None) -> Right:
+    def resolve_tenant(self, slug: str | None) -> Right:
+        """Set `self.tenant` from the slug, and return the caller's rights in it."""
         caller = self.caller
         if slug is None:
             if not caller.is_operator:
                 raise exceptions.PermissionDenied("Only an operator may do this.")
             return caller.rights
-        entered = caller.enter_as_found(slug)
-        if entered is None:
+        access = caller.access_to(slug)
+        if access is None:
             raise exceptions.NotFound
-        self.tenant, rights = entered
+        self.tenant, rights = access
         self.tenant_id = self.tenant.id
-        # An operator may still mend a tenant that is suspended or limited, but not send for it.
-        if not caller.is_operator or self.needs.get(self.action) is Right.SEND:
-            admit(self.tenant, caller.recipient)
+        # An operator may manage a suspended or rate-limited tenant, but not send for it.
+        if not caller.is_operator or self.required_rights.get(self.action) is Right.SEND:
+            admit_request(self.tenant, caller.recipient)
         return rights
 
     def get_queryset(self) -> QuerySet[Any]:
@@ -104,22 +100,22 @@ class TenantView(GenericViewSet[Any]):
         return context
 
     @property
-    def profile(self) -> Profile:
+    def profile(self) -> TenantProfile:
         return profile_of(self.tenant.id, self.tenant.version)
 
     @property
     def author(self) -> writes.Author:
         return writes.Author(self.caller.name, self.tenant_id)
 
-    def read(self, schema: Any) -> Any:
+    def validate_body(self, schema: Any) -> Any:
         """The request's body, validated by a serializer class."""
         serializer = schema(data=self.request.data, context=self.get_serializer_context())
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
-    def switch(self, action: str, **values: Any) -> Response:
+    def set_state(self, action: str, **values: Any) -> Response:
         instance = self.get_object()
-        writes.switch(instance, self.author, action, **values)
+        writes.set_fields(instance, self.author, action, **values)
         return Response(self.get_serializer(instance).data)
 
 

@@ -1,3 +1,5 @@
+"""The audit log of configuration changes."""
+
 from django.db import models
 
 from tenants.models.tenants import Tenant

@@ -1,3 +1,5 @@
+"""API keys. Only a key's hash and first characters are stored."""
+
 import hashlib
 import secrets
 
@@ -15,6 +17,7 @@ def digest_of(token: str) -> str:
 
 class Scope(models.TextChoices):
     SEND = "send"
+    BACKEND = "backend"
     READ = "read"
     MANAGE = "manage"
 
@@ -26,16 +29,16 @@ class ApiKey(models.Model):
         null=True,
         blank=True,
         related_name="api_keys",
-        help_text="Empty for an operator's key, which reaches every tenant.",
+        help_text="Empty for an operator's key, which works in every tenant.",
     )
     name = models.CharField(max_length=200, blank=True)
-    scope = models.CharField(max_length=10, choices=Scope, default=Scope.MANAGE)
+    scope = models.CharField(max_length=10, choices=Scope, default=Scope.SEND)
     prefix = models.CharField(max_length=12, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, editable=False)
 
-    # The key itself, known only to the instance that made it.
+    # The key itself. It is not stored, so only the instance that generated it has it.
     token: str | None = None
 
     class Meta:

@@ -1,3 +1,5 @@
+"""The base model of configuration that an operator can share with tenants."""
+
 from typing import Self
 
 from django.db import models
@@ -6,7 +8,7 @@ from tenants.models.tenants import Tenant
 
 
 class Shareable(models.Model):
-    """A tenant's own thing or, with no tenant, one that the operator grants to tenants."""
+    """A row that a tenant owns or, if it has no tenant, that an operator grants to tenants."""
 
     tenant = models.ForeignKey(Tenant, models.CASCADE, null=True, blank=True, related_name="+")
     key = models.CharField(max_length=100)
@@ -27,10 +29,10 @@ class Shareable(models.Model):
         return self.key
 
     @classmethod
-    def serving(cls, tenant_id: int | None) -> "models.QuerySet[Self]":
-        """What the tenant owns or has been granted."""
-        things = cls._default_manager
+    def available_to(cls, tenant_id: int | None) -> "models.QuerySet[Self]":
+        """The rows that the tenant owns or has been granted. With None, all shared rows."""
+        rows = cls._default_manager
         if tenant_id is None:
-            return things.filter(tenant=None)
-        granted = things.filter(tenant=None, granted_to=tenant_id).values("pk")
-        return things.filter(models.Q(tenant_id=tenant_id) | models.Q(pk__in=granted))
+            return rows.filter(tenant=None)
+        granted = rows.filter(tenant=None, granted_to=tenant_id).values("pk")
+        return rows.filter(models.Q(tenant_id=tenant_id) | models.Q(pk__in=granted))

@@ -1,9 +1,9 @@
+"""The tenant: a team or customer, with its settings and its ingest secret."""
+
 import secrets
-from typing import Any
 
 from django.db import models
 
-from tenants import rotation
 from tenants.crypto import EncryptedField
 
 
@@ -36,7 +36,7 @@ class Tenant(models.Model):
         null=True, blank=True, help_text="API requests in a window. Only operators set it."
     )
     daily_caps = models.JSONField(
-        default=dict, blank=True, help_text="The most messages a day on each channel."
+        default=dict, blank=True, help_text="Maximum messages a day on each channel."
     )
     retention_days = models.PositiveIntegerField(
         null=True,
@@ -47,18 +47,9 @@ class Tenant(models.Model):
     ingest_secret = EncryptedField(default=new_secret, editable=False)
     previous_ingest_secret = EncryptedField(default=str, editable=False)
     previous_ingest_secret_until = models.DateTimeField(null=True, editable=False)
-    # Changes with every write to the tenant's configuration; caches are kept under it.
+    # Changes with every write to the tenant's configuration. It is part of cache keys.
     version = models.BigIntegerField(default=new_version, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.slug
-
-    def next_ingest_secret(self, overlap: int | None = None) -> dict[str, Any]:
-        """The values that replace the ingest secret."""
-        previous, until = rotation.retire(self.ingest_secret, overlap)
-        return {
-            "ingest_secret": new_secret(),
-            "previous_ingest_secret": previous,
-            "previous_ingest_secret_until": until,
-        }

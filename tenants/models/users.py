@@ -1,3 +1,5 @@
+"""Users, and their memberships of tenants."""
+
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -40,15 +42,20 @@ class User(AbstractBaseUser):
 
     @property
     def memberships(self) -> models.QuerySet["Member"]:
-        """Only those accepted: an invited address may have been registered by someone else."""
+        """Accepted memberships only, because someone else may have registered the address."""
         return self.invitations.filter(invited_at=None)
+
+    @property
+    def is_established(self) -> bool:
+        """Whether the account has any access. If not, nobody has proved its address is theirs."""
+        return self.is_superuser or self.memberships.exists()
 
     @property
     def is_staff(self) -> bool:
         return self.is_superuser or self.memberships.filter(tenant__suspended=False).exists()
 
     def has_perm(self, perm: str, obj: Any = None) -> bool:
-        """A member's rights differ by tenant, so the admin asks `tenants.admin.rights` instead."""
+        """A member's rights differ by tenant, so the admin uses `tenants.admin.rights` instead."""
         return self.is_active and self.is_superuser
 
     def has_module_perms(self, app_label: str) -> bool:
@@ -62,7 +69,7 @@ class Role(models.TextChoices):
 
 
 class MemberManager(models.Manager["Member"]):
-    def joined(self) -> models.QuerySet["Member"]:
+    def with_access(self) -> models.QuerySet["Member"]:
         """The memberships that give access: accepted, and of an active user."""
         return self.filter(invited_at=None, user__is_active=True)
 
@@ -79,8 +86,9 @@ class Member(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[MemberManager] = MemberManager()
-    # Whether the mail server took the invitation, known only to the instance that sent it.
+    # `invite` sets these, and they are not stored. The link is set only if there is no mail server.
     invitation_sent: bool | None = None
+    invitation_link: str | None = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="member_once")]

@@ -1,6 +1,5 @@
 """What acceptance tests do through the API."""
 
-import json
 from contextlib import contextmanager
 
 from tests.harness import Client, wait_until
@@ -42,8 +41,7 @@ def wait_until_sent(tenant, count):
 
 
 def operator_of(install, prefix="/api/v1/"):
-    key = json.loads(install.manage("create_operator_key", check=True).stdout)["api_key"]
-    return Client(install.url, key, prefix)
+    return Client(install.url, install.operator_key, prefix)
 
 
 @contextmanager

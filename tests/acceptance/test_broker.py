@@ -35,7 +35,7 @@ def stored_numbers(tenant, count):
 
 
 def is_settled(install, producer):
-    """Stopping returns to the queue whatever was not acknowledged."""
+    """Stopping the consumer puts unacknowledged messages back in the queue."""
     wait_until(lambda: not producer.waiting())
     assert set(install.stop()) == {0}
     return producer.waiting() == 0 and "Traceback" not in install.logs()
@@ -52,7 +52,9 @@ def test_events_are_stored_once_for_each_tenant_and_message_id(install, producer
     assert producer.take_parked() == []
 
 
-def test_what_is_invalid_is_parked_with_its_reason_and_costs_no_other(install, producer, tenant):
+def test_an_invalid_message_is_parked_with_its_reason_and_affects_no_other(
+    install, producer, tenant
+):
     good = {"type": "0"}
     producer.publish(tenant, good, message_id="taken")
     refused = [
@@ -80,6 +82,34 @@ def test_what_is_invalid_is_parked_with_its_reason_and_costs_no_other(install, p
     assert json.loads(parked[-2].body) == refused[-2][1]
     assert "expiration" not in parked[-2].properties
     assert is_settled(install, producer)
+
+
+def test_a_sensitive_event_is_parked_without_its_data(install, producer, tenant):
+    stub = {"type": "login", "sensitive": True}
+    event = stub | {"data": {"code": "marker"}, "to": [{"id": "u", "data": {"pin": "marker"}}]}
+    text = json.dumps(event)
+    refused = [
+        (event | {"ttl": -1}, {}),
+        (event | {"sensitive": "true"}, {"message_id": None}),
+        (event, {"headers": {"X-Webhook-Signature": "00"}}),
+        (event, {"headers": {"X-Tenant": "nobody"}}),
+        (event | {"data": {"code": "marker" * 2000}}, {}),
+        (text.encode("utf-16"), {"message_id": None}),
+        (text[:-1].encode(), {}),
+        ([event], {}),
+    ]
+    ordinary = {"type": "", "sensitive": False, "data": {"note": "sensitive: no"}}
+    for body, options in [*refused, (ordinary, {})]:
+        producer.publish(tenant, body, **options)
+    install.start()
+    wait_until(lambda: producer.waiting(".dead") == len(refused) + 1)
+
+    *parked, whole = producer.take_parked()
+
+    assert [json.loads(each.body) for each in parked] == [stub] * 6 + [{"sensitive": True}] * 2
+    for each in parked:
+        assert each.headers["X-Body-Redacted"] == "true" and "marker" not in str(each.headers)
+    assert json.loads(whole.body) == ordinary and "X-Body-Redacted" not in whole.headers
 
 
 def test_a_suspended_tenant_s_events_go_out_when_it_is_resumed(install, producer):
@@ -118,7 +148,7 @@ def test_nothing_is_lost_to_a_database_outage_or_a_killed_consumer(
 
 
 @pytest.mark.production
-def test_the_consumer_outlives_its_queue_and_a_restart_of_the_broker(new_install, rabbit):
+def test_the_consumer_survives_a_deleted_queue_and_a_broker_restart(new_install, rabbit):
     producer = Producer(rabbit)
     install = new_install(env=producer.env)
     consumer = install.spawn("consume")

@@ -3,11 +3,10 @@ from contextlib import ExitStack
 
 from tests.acceptance.steps import add_config, wait_until_sent
 from tests.acceptance.test_whatsapp import STEP, TEMPLATE
-from tests.fakes.server import unused_port
 from tests.fakes.smtp import MailServer
 from tests.fakes.vendors import vendors
 from tests.fakes.vendors.fcm import Fcm
-from tests.harness import wait_until
+from tests.harness import free_port, wait_until
 
 OUTBOUND = {
     "email": "smtp",
@@ -56,7 +55,7 @@ def test_one_event_reaches_all_six_outbound_channels(new_install):
 def test_with_the_first_smtp_config_down_all_of_500_emails_go_through_the_second(tenant):
     addresses = sorted(f"user{number}@example.com" for number in range(500))
     with MailServer() as second:
-        add_config(tenant, "email", "smtp", second.settings(port=unused_port()), key="first")
+        add_config(tenant, "email", "smtp", second.settings(port=free_port()), key="first")
         add_config(tenant, "email", "smtp", second.settings(), key="second", rank=1)
         add_rule(tenant, "email")
         events = [{"type": "hello", "to": [{"email": address}]} for address in addresses]

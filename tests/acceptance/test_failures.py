@@ -1,4 +1,4 @@
-"""tests/chaos/ has the kills, freezes and outages."""
+"""Dropped connections and clean stops. tests/chaos/ has the kills, freezes and outages."""
 
 import re
 import signal

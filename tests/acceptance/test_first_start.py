@@ -42,6 +42,7 @@ def test_the_first_start_prints_a_login_and_a_curl_line_that_works(new_install):
     demo.get(f"events/{event['id']}").expect(200)
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_outside_the_checkout(new_install, tmp_path):
     output(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     (wheel,) = tmp_path.glob("*.whl")

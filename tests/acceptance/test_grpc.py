@@ -80,7 +80,7 @@ def test_recipients_and_options_mean_what_they_do_over_rest(rpc, tenant):
     ]
 
 
-def test_repeats_of_a_key_get_the_first_answer_and_another_request_is_refused(rpc, tenant):
+def test_a_repeated_key_gets_the_first_response_and_a_different_request_is_refused(rpc, tenant):
     def send(_):
         return rpc.call("SendEvent", tenant, type="a", idempotency_key="k")["id"]
 

@@ -34,12 +34,12 @@ def test_an_oversized_body_gets_its_413(tenant, chunked):
     assert reply.headers["Content-Type"] == "application/problem+json"
 
 
-def test_a_client_that_asks_first_is_refused_before_it_sends(tenant):
+def test_an_oversized_expect_100_request_is_refused_before_the_body_is_sent(tenant):
     headers = {"Expect": "100-continue", "Content-Length": str(LIMIT + 1)}
     assert tenant.post("events/batch", headers=headers).status == 413
 
 
-def test_stalled_uploads_hold_up_nobody(install, tenant):
+def test_stalled_uploads_do_not_block_other_requests(install, tenant):
     stalled = [socket.create_connection(("127.0.0.1", install.port)) for _ in range(50)]
     head = (
         f"POST {tenant.prefix}events HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 100\r\n"

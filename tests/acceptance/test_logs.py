@@ -26,7 +26,7 @@ def logged(new_install):
 
 
 def line(install, **fields):
-    """The one line that has these fields."""
+    """Return the only log line that has these fields."""
 
     def matching():
         lines = [json.loads(each) for each in install.logs().splitlines() if each.endswith("}")]
@@ -86,7 +86,7 @@ def test_a_database_error_is_logged_without_the_values_that_it_quotes(logged, re
     receiver.script(Answer(500, body=MARK.encode()))
     refuse_writes(logged, "notifications_attempt")
     tenant.post("events", event).expect(202)
-    assert "in record" in line(logged, logger="celery.app.trace")["traceback"]
+    assert "in record" in line(logged, message="Recording failed")["traceback"]
 
     refuse_writes(logged, "notifications_event")
     reply = tenant.post("events", event)
@@ -101,5 +101,5 @@ def test_by_default_only_failures_are_logged_and_as_json_in_production(install):
     served, failed = (install.client.get(path) for path in ("/healthz", "/api/v1/tenants"))
     wait_until(lambda: failed.headers["X-Request-ID"] in install.logs())
     assert served.headers["X-Request-ID"] not in install.logs()
-    spelling = '"request_id": "{}"' if install.postgres else "request_id={}"
-    assert spelling.format(failed.headers["X-Request-ID"]) in install.logs()
+    log_format = '"request_id": "{}"' if install.postgres else "request_id={}"
+    assert log_format.format(failed.headers["X-Request-ID"]) in install.logs()

@@ -32,7 +32,7 @@ def post(tenant, *to, **fields):
 
 
 def emails(tenant, count, status=None):
-    """Their status and reason by recipient, once there are so many in that status, or ended."""
+    """Wait for `count` emails to end or reach `status`; return status and reason by recipient."""
 
     def ready():
         rows = tenant.list("deliveries?channel=email")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.acceptance.steps import add_config, wait_until_sent
 from tests.fakes.vendors.meta import Meta
 from tests.harness import wait_until
@@ -10,7 +12,8 @@ STEP = {
 }
 
 
-def test_the_poll_alone_finds_an_approval_and_the_waiting_delivery_goes_out(new_install):
+@pytest.mark.slow
+def test_polling_finds_an_approval_and_the_waiting_delivery_is_sent(new_install):
     tenant = new_install(env={"TIDINGS_WHATSAPP_POLL_SECONDS": "0.5"}).start().create_tenant()
     with Meta() as meta:
         tenant.post("whatsapp-templates", TEMPLATE).expect(201)

@@ -17,13 +17,15 @@ class Page(HTMLParser):
         self.fields, self.names = {}, set()
         self._name, self._textarea = None, False
         form = re.search(r'<form id="form".*?</form>', self.source, re.S)
-        self._inert = 0
+        # For each open template or fieldset: whether a browser leaves out the inputs in it.
+        self._inert = []
         self.feed(form[0] if form else "")
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        self._inert += tag == "template"
-        if self._inert or "disabled" in attrs:
+        if tag in ("template", "fieldset"):
+            self._inert.append(tag == "template" or "hidden" in attrs)
+        if any(self._inert) or "disabled" in attrs:
             return
         if name := attrs.get("name"):
             self.names.add(name)
@@ -33,7 +35,8 @@ class Page(HTMLParser):
             self.fields.setdefault(self._name, []).append(attrs.get("value", "on"))
 
     def handle_endtag(self, tag):
-        self._inert -= tag == "template"
+        if tag in ("template", "fieldset"):
+            self._inert.pop()
         self._textarea = False
 
     def handle_data(self, data):
@@ -67,14 +70,17 @@ class Browser:
         return Page(self.client.post(url, data or {}))
 
     def submit(self, url, typed=None):
-        """None unticks a box."""
-        page = self.get(url)
+        """Post the form. A value of None unticks a box."""
+        return self.submit_page(self.get(url), url, typed)
+
+    def submit_page(self, page, url, typed=None):
+        """Post the form of a page that was loaded earlier."""
         assert page.status == 200
         data = {k: v for k, v in (page.fields | (typed or {})).items() if v is not None}
         return self.post(url, data)
 
     def save(self, url, typed=None):
-        """Submit, expect success, and answer where it leads."""
+        """Submit, expect success, and return the redirect's URL."""
         page = self.submit(url, typed)
         assert page.status == 302, page.errors or page.status
         return page.url

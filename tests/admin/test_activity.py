@@ -7,11 +7,11 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from notifications.delivery import bulk
+from notifications.delivery.actions import bulk
 from notifications.models import Delivery, Event, Lane
 from tenants.admin.display import url_of
 from tests.admin.browsing import an_operator, member_of
-from tests.admin.world import fill
+from tests.admin.sample_data import fill
 from tests.fixtures import work
 
 ADA = {"email": "ada@example.com"}
@@ -71,7 +71,7 @@ def test_a_failed_delivery_is_replayed(tenant):
     assert "Attempt 1" in browser.get(url).text
 
 
-def test_a_held_lane_says_why_and_its_deliveries_can_be_cancelled(tenant):
+def test_a_held_lane_shows_its_reason_and_its_deliveries_can_be_cancelled(tenant):
     tenant.config("email", key="mail")
     tenant.post("channel-configs/mail/pause").expect(200)
     events = [tenant.send("email", [ADA]) for _ in range(3)]

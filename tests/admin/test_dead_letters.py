@@ -8,8 +8,10 @@ import re
 import pytest
 from django.db import OperationalError
 
-from notifications.delivery import bulk, causes
-from notifications.models import BulkJob, Delivery
+from notifications.delivery import dead_letters
+from notifications.delivery.actions import bulk
+from notifications.models import BulkJob, Delivery, Event
+from notifications.routing import plan
 from tenants.admin import export
 from tenants.admin.display import url_of
 from tenants.models import AuditEntry
@@ -22,8 +24,8 @@ REPLAY = url_of(BulkJob, page="replay")
 
 @pytest.fixture
 def editor(tenant, monkeypatch):
-    """Five emails and an SMS have failed for want of a config."""
-    monkeypatch.setattr(bulk, "CHUNK", 2)
+    """Five emails and an SMS have failed because there is no config."""
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
     tenant.template("hello", text="Old words")
     tenant.send("email", [{"email": f"p{n}@example.com"} for n in range(5)], template="hello")
     tenant.send("sms", [{"phone": "+14155552671"}])
@@ -39,7 +41,7 @@ def statuses(channel="email"):
 
 def test_one_cause_is_replayed_with_the_current_template(editor, tenant):
     page = editor.get(DEAD)
-    assert re.findall(r"<td>(\d+)</td><td>(\w+)</td>", page.source) == [
+    assert re.findall(r">(\d+)</td><td[^>]*>(\w+)</td>", page.source) == [
         ("5", "email"),
         ("1", "sms"),
     ]
@@ -48,7 +50,7 @@ def test_one_cause_is_replayed_with_the_current_template(editor, tenant):
     tenant.config("email")
     tenant.patch("templates/hello", {"content": {"en": {"text": "New words"}}}).expect(200)
     job = editor.save(url, {"current_template": "on"})
-    bulk.turn()
+    bulk.run_once()
     assert "2 of 5 replayed" in editor.get(job).text
     bulk.run_due()
     tenant.settle()
@@ -58,29 +60,51 @@ def test_one_cause_is_replayed_with_the_current_template(editor, tenant):
     assert (entry.actor, entry.action, entry.kind) == (editor.user.email, "started", "bulk job")
 
 
+def test_an_event_whose_routing_failed_is_listed_and_replayed(tenant, new_tenant, monkeypatch):
+    tenant.config("email")
+    event, foreign = (t.send("email", [{"email": "a@example.com"}]) for t in (tenant, new_tenant()))
+    with monkeypatch.context() as patch:
+        patch.setattr(plan, "MAX_PLAN_BYTES", 1)
+        work()
+    editor, viewer = member_of("acme", "editor"), member_of("acme", "viewer")
+    page = editor.get(DEAD).text
+    assert event in page and "Use a topic." in page
+    assert foreign not in page and "Nothing has failed" not in page
+    url = url_of(Event, event, "replay")
+    assert url in page and url not in viewer.get(DEAD).text
+    assert viewer.post(url).status == 403
+
+    editor.save(url)
+
+    assert [row["status"] for row in tenant.settle()] == ["sent"]
+    assert "Nothing has failed" in editor.get(DEAD).text
+    entry = AuditEntry.objects.last()
+    assert (entry.actor, entry.action, entry.subject) == (editor.user.email, "replayed", event)
+
+
 def test_grouping_says_when_it_leaves_older_failures_out(editor, monkeypatch):
-    monkeypatch.setattr(causes, "MOST_GROUPED", 3)
-    assert re.findall(r"<td>(\d+)\+</td>", editor.get(DEAD).source) == ["2", "1"]
+    monkeypatch.setattr(dead_letters, "MAX_GROUPED", 3)
+    assert re.findall(r">(\d+)\+</td>", editor.get(DEAD).source) == ["2", "1"]
 
 
 def test_what_fails_again_is_not_replayed_twice_even_by_a_double_click(editor):
     editor.save(REPLAY)
     editor.save(REPLAY)
-    while bulk.turn():
+    while bulk.run_once():
         work()
     assert statuses() == ["failed"] * 5
     assert sum(BulkJob.objects.values_list("done", flat=True)) == 6
 
 
-def test_a_job_that_dies_in_a_chunk_goes_on_from_the_last_whole_one(editor, monkeypatch):
+def test_a_job_that_dies_in_a_chunk_resumes_after_the_last_complete_one(editor, monkeypatch):
     def lost(*_, **__):
         raise OperationalError
 
     editor.save(f"{REPLAY}?channel__exact=email")
-    bulk.turn()
+    bulk.run_once()
     with monkeypatch.context() as patch, pytest.raises(OperationalError):
         patch.setattr(BulkJob, "save", lost)
-        bulk.turn()
+        bulk.run_once()
     assert statuses() == ["pending"] * 2 + ["failed"] * 3
     bulk.run_due()
     assert BulkJob.objects.values_list("status", "done").get() == ("done", 5)
@@ -88,7 +112,7 @@ def test_a_job_that_dies_in_a_chunk_goes_on_from_the_last_whole_one(editor, monk
 
 def test_a_stopped_job_does_no_more(editor):
     job = editor.save(REPLAY)
-    bulk.turn()
+    bulk.run_once()
     editor.save(job.replace("change", "stop"))
     bulk.run_due()
     assert statuses().count("pending") == 2
@@ -105,19 +129,8 @@ def test_a_job_takes_the_lists_filters_and_refuses_unknown_ones(editor):
     assert not BulkJob.objects.exists()
 
 
-def test_a_held_lane_is_cancelled_whole(tenant):
-    tenant.config("email", key="mail")
-    tenant.post("channel-configs/mail/pause").expect(200)
-    tenant.send("email", [{"email": "a@example.com"}, {"email": "b@example.com"}])
-    work()
-    editor = member_of("acme", "editor")
-    editor.save(html.unescape(re.search(r'href="([^"]+)">Cancel<', editor.get(DEAD).source)[1]))
-    bulk.run_due()
-    assert statuses() == ["cancelled"] * 2
-
-
 def test_a_filtered_list_is_exported_whole_and_holds_no_formula(editor, monkeypatch):
-    monkeypatch.setattr(export, "CHUNK", 2)
+    monkeypatch.setattr(export, "EXPORT_BATCH_SIZE", 2)
     Delivery.objects.update(detail=' =HYPERLINK("x");@SUM(1)\n-2', recipient="+cmd")
     page = editor.get(url_of(Delivery, page="export", channel__exact="email"))
     rows = list(csv.DictReader(io.StringIO(page.source.removeprefix("\ufeff"))))

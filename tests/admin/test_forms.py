@@ -1,17 +1,29 @@
-"""What is saved in a form is what the API then answers, and it is audited."""
+"""What is saved in a form is what the API then returns, and it is audited."""
+
+import re
 
 import pytest
 from django.test import Client
 
 from channels_app.models import ChannelConfig, WhatsAppTemplate
 from channels_app.providers.registry import providers
-from notifications.models import Device, Recipient, Rule, Source, Suppression, Template, Topic
+from notifications.models import (
+    Device,
+    Event,
+    Recipient,
+    Rule,
+    Source,
+    Suppression,
+    Template,
+    Topic,
+    Upload,
+)
 from tenants.admin.display import url_of
 from tenants.models import ApiKey, AuditEntry, Member, Tenant, User
 from tests.admin.browsing import an_operator, member_of
 from tests.fakes.vendors import vendors
 from tests.fixtures import TenantApi
-from tests.notifications.whatsapp.steps import SHIPPED, approve
+from tests.notifications.delivery.whatsapp.steps import SHIPPED, approve
 
 
 @pytest.fixture
@@ -54,13 +66,17 @@ def test_a_key_works_until_it_is_revoked(owner):
 
 def test_an_operator_makes_operator_keys_and_shared_configs(tenant):
     browser = an_operator()
-    (key,) = browser.submit(add(ApiKey, tenant="*")).shown_once
+    (key,) = browser.submit(add(ApiKey, tenant="*"), {"scope": "manage"}).shown_once
     typed = {"key": "ours", "granted_to": "acme"}
     url = browser.save(add(ChannelConfig, tenant="*", kind="email:capture"), typed)
     browser.save(url, {"rank": "3"})
     stored = TenantApi("acme", key, "").get("/api/v1/shared/channel-configs/ours").expect(200)
     assert (stored["granted_to"], stored["rank"]) == (["acme"], 3)
     assert member_of("acme", "owner").get(url).status == 404
+
+
+def test_a_link_for_a_shared_config_is_not_taken_for_the_only_tenant(tenant):
+    assert an_operator().get(add(ChannelConfig, tenant="*")).fields["tenant"] == ["*"]
 
 
 def test_a_member_is_invited_and_the_last_owner_stays(owner, tenant, mailoutbox):
@@ -89,6 +105,7 @@ def test_a_blank_secret_is_kept_and_a_blank_setting_removed(owner, tenant, mail_
     settings = mail_server.settings(username="ada", password="hunter2-secret")
     typed = {f"settings.{name}": value for name, value in settings.items()}
     typed |= {"key": "mail", "rate_limit.count": "14", "rate_limit.seconds": "1"}
+    typed["rate_limit.seconds:unit"] = "seconds"
     url = owner.save(add(ChannelConfig, kind="email:smtp"), typed)
     version = Tenant.objects.get().version
     owner.save(url, {"settings.from_email": "new@example.com", "retry.max_attempts": "3"})
@@ -111,6 +128,33 @@ def test_a_blank_secret_is_kept_and_a_blank_setting_removed(owner, tenant, mail_
     assert config.rate_limit is None
 
 
+def test_a_cleared_retry_field_returns_to_its_default(owner, tenant):
+    tenant.config("email", key="mail", retry={"max_attempts": 3, "initial_delay": 5})
+    url = url_of(ChannelConfig, ChannelConfig.objects.get().pk)
+
+    owner.save(url, {"retry.max_attempts": ""})
+
+    retry = tenant.get("channel-configs/mail").expect(200)["retry"]
+    assert (retry["max_attempts"], retry["initial_delay"]) == (35, 5)
+    patch = {"retry": {"initial_delay": None}}
+    assert tenant.patch("channel-configs/mail", patch).expect(200)["retry"]["initial_delay"] == 1
+
+
+def test_with_one_tenant_no_page_asks_which(tenant, new_tenant):
+    browser = an_operator()
+    adds = [url_of(m, page="add") for m in (ApiKey, ChannelConfig, Rule, Template, Upload)]
+    urls = [*adds, url_of(Event, page="test"), url_of(Recipient, page="erase_address")]
+
+    def asks(url):
+        return bool(re.search(r'<select[^>]* name="tenant"', browser.get(url).source))
+
+    assert [url for url in urls if asks(url)] == []
+    assert add(Template, tenant="*") in browser.get(url_of(Template, page="add")).source
+    browser.save(url_of(Event, page="test"), {"type": "order.shipped"})
+    new_tenant("other")
+    assert [url for url in urls if not asks(url)] == []
+
+
 @pytest.mark.parametrize("kind", sorted(vendors()), ids="-".join)
 def test_each_providers_form_has_its_settings_and_leaves_them_as_they_are(owner, tenant, kind):
     with vendors()[kind]() as vendor:
@@ -125,7 +169,7 @@ def test_each_providers_form_has_its_settings_and_leaves_them_as_they_are(owner,
     assert last_audit()[2] == ["rank"]
 
 
-def test_a_made_secret_is_shown_once_and_a_test_shows_the_answer(owner, receiver):
+def test_a_generated_secret_is_shown_once_and_a_test_send_shows_the_response(owner, receiver):
     typed = {"key": "hook", "settings.url": receiver.url, "settings.headers": "7"}
     typed |= {"settings.headers.7.name": "X-Team", "settings.headers.7.value": "blue"}
     (secret,) = owner.submit(add(ChannelConfig, kind="webhook:webhook"), typed).shown_once
@@ -145,7 +189,8 @@ def test_a_rule_takes_recipients_and_steps_with_errors_at_their_fields(owner, te
         "to.1": "person", "to.1.person.email": "not an address",
         "to.2": "members",
         "steps": ["0", "9", "4"], "steps.9.channel": "in_app",
-        "steps.4.channel": "email", "steps.4.delay": "600", "steps.4.template": "typo",
+        "steps.4.channel": "email", "steps.4.template": "typo",
+        "steps.4.delay": "10", "steps.4.delay:unit": "minutes",
     }  # fmt: skip
     assert list(owner.submit(add(Rule), typed).errors) == ["to.1.person.email"]
     typed["to.1.person.email"] = "{{ data.email }}"
@@ -179,7 +224,7 @@ def test_a_recipient_keeps_the_types_of_their_data_and_gets_a_device(owner, tena
     url = owner.save(add(Recipient), {"id": "ada", "phone": "+1 415 555 2671"})
     assert "id" in owner.submit(add(Recipient), {"id": "ada"}).errors
     data = {"plan": "pro", "zip": "10115", "seats": 3, "tags": ["a"], "none": None, "blank": ""}
-    tenant.patch("recipients/ada", {"data": data}).expect(200)
+    tenant.put("recipients/ada", {"phone": "+14155552671", "data": data}).expect(200)
     owner.save(url, {"data.0.value": "free", "name": "Ada"})
     stored = tenant.get("recipients/ada").expect(200)
     assert (stored["phone"], stored["data"]) == ("+14155552671", data | {"plan": "free"})
@@ -201,7 +246,7 @@ def test_a_topic_is_filled_and_named_in_a_rule_with_timed_steps(owner, tenant):
     typed = {"key": "r", "to": "0", "to.0": "topic", "to.0.topic.topic": "ops"}
     typed |= {"steps.0.channel": "email", "steps.0.throttle.count": "2"}
     assert list(owner.submit(add(Rule), typed).errors) == ["steps.0.throttle.seconds"]
-    owner.save(add(Rule), typed | {"steps.0.throttle.seconds": "60"})
+    owner.save(add(Rule), typed | {"steps.0.throttle.seconds": "1"})
     rule = tenant.get("rules/r").expect(200)
     assert rule["to"] == [{"topic": "ops"}]
     assert rule["steps"] == [{"channel": "email", "throttle": {"count": 2, "seconds": 60}}]

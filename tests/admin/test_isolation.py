@@ -1,4 +1,4 @@
-"""Every admin URL, walked as each kind of user."""
+"""Every admin URL, requested as each kind of user."""
 
 import re
 
@@ -9,23 +9,23 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from notifications.centre import indexing
-from notifications.delivery import bulk
-from notifications.delivery.serializers import HIDDEN
+from notifications.delivery.actions import bulk
+from notifications.delivery.serializers import OPERATORS_ONLY_NOTE
 from notifications.models import Attempt, BulkJob, Delivery, Event, Preferences
+from notifications.search import indexing
 from tenants.admin.base import ScopedAdmin
 from tenants.admin.display import url_of
 from tenants.models import ApiKey, Member, Tenant, User
 from tests.admin.browsing import an_operator, join, member_of
-from tests.admin.world import CODE, SECRET, fill, list_urls, row_urls
+from tests.admin.sample_data import CODE, SECRET, fill, list_urls, row_urls
 
 OWN_APPS = ("tenants", "channels_app", "notifications")
 # Indexes, counters, cursors and the parts of an upload, which need no page of their own.
 BOOKKEEPING = {
-    "DailyCount", "Erasure", "Total",
+    "DailyCount", "EarlierAddress", "Erasure", "Total",
     "DigestEntry", "Expansion", "Feed", "Inbox", "SearchBlock", "SearchEntry", "SearchNote",
-    "Heartbeat", "Rollup",
-    "Tally", "Tries", "UploadBatch", "UploadPiece", "UploadRow",
+    "Heartbeat", "Rollup", "WhatsAppContact",
+    "StepThrottle", "Submission", "ThrottleCount", "UploadBatch", "UploadPiece", "UploadRow",
 }  # fmt: skip
 
 
@@ -52,11 +52,11 @@ def post_everywhere(browser, urls):
     selected = list(Delivery.objects.values_list("pk", flat=True))
     data = {"key": "k", "name": "n", "role": "owner", "email": "x@example.com", "post": "yes"}
     data |= {"tenant": "zebra", "type": "zebra", "sms:channels:": "off", "was:sms:channels:": ""}
-    trial = {"_trial": "send", "send_to": "zebra", "content": "0", "content.0.name": "en"}
+    preview = {"_preview": "send", "send_to": "zebra", "content": "0", "content.0.name": "en"}
     for url in urls:
         browser.post(url, data)
         if re.search(r"/(template|rule)/(add|\d+/change)/", url):
-            assert browser.post(url, trial | {"content.0.value.text": "Hi"}).status != 200, url
+            assert browser.post(url, preview | {"content.0.value.text": "Hi"}).status != 200, url
     for action in ("replay_selected", "cancel_selected", "delete_selected"):
         for model in models():
             browser.post(url_of(model), {"action": action, "_selected_action": selected})
@@ -78,6 +78,7 @@ def test_every_model_has_an_admin_on_the_scoped_base():
     assert all(isinstance(each, ScopedAdmin) for each in admin.site._registry.values())
 
 
+@pytest.mark.slow
 def test_an_operators_pages_all_load_change_nothing_and_show_no_secret(zebra):
     assert [model for model in models() if not model.objects.exists()] == []
     browser, urls = an_operator(), every_url() + every_row_url()
@@ -93,6 +94,8 @@ def test_an_operators_pages_all_load_change_nothing_and_show_no_secret(zebra):
     assert "zebra is too vague" in "".join(page.text for page in pages.values())
 
 
+@pytest.mark.embedded
+@pytest.mark.slow
 def test_an_owner_of_another_tenant_sees_and_changes_nothing(zebra, new_tenant, operator):
     shared = {"key": "zebra-shared", "channel": "email", "provider": "capture"}
     rows = every_row_url()
@@ -119,8 +122,9 @@ def test_an_owner_of_another_tenant_sees_and_changes_nothing(zebra, new_tenant, 
     for url in [*lists, *theirs, url_of(Delivery, page="export", tenant="zebra")]:
         page = browser.get(url)
         assert page.status in (200, 403, 404), url
-        # A shared config is offered to a step by its key alone.
-        shown = page.text.replace('<option value="zebra-shared">', "").replace("tenant=zebra", "")
+        shown = page.text.replace("tenant=zebra", "")
+        if "/rule/" in url:  # A shared config is offered to a step by its key alone.
+            shown = shown.replace("zebra-shared", "")
         assert "zebra" not in shown, url
     adds = [f"{url_of(m, page='add')}?tenant={t}" for m in models() for t in ("zebra", "*")]
     adds += [url_of(BulkJob, page=action) for action in ("replay", "cancel")] + theirs
@@ -129,6 +133,8 @@ def test_an_owner_of_another_tenant_sees_and_changes_nothing(zebra, new_tenant, 
     assert writes_in(queries) == []
 
 
+@pytest.mark.embedded
+@pytest.mark.slow
 def test_a_viewer_reads_but_changes_nothing(zebra):
     browser = member_of("zebra", "viewer")
     urls = every_url() + every_row_url()
@@ -191,7 +197,7 @@ def test_only_operators_see_a_shared_configs_exchange(tenant):
     url = url_of(Delivery, tenant.settle()[0]["id"])
     Attempt.objects.update(shared=True, request="the-exchange")
     page = member_of("acme", "owner").get(url)
-    assert HIDDEN in page.text and "the-exchange" not in page.text
+    assert OPERATORS_ONLY_NOTE in page.text and "the-exchange" not in page.text
     assert "the-exchange" in an_operator().get(url).text
 
 

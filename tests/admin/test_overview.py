@@ -10,7 +10,7 @@ from notifications.models import Delivery, Event, Notification, Recipient
 from tenants.admin import lists
 from tenants.admin.display import url_of
 from tests.admin.browsing import an_operator, member_of
-from tests.admin.world import CODE, fill
+from tests.admin.sample_data import CODE, fill
 from tests.fakes.http import Answer
 from tests.fixtures import work
 
@@ -71,7 +71,7 @@ def test_each_count_on_the_dashboard_links_to_as_many_rows(shop, receiver, new_t
     tiles = re.findall(r'href="([^"]+)">\s*<span>[^<]+</span><strong>(\d+)<', page.source)
     assert [count for _, count in tiles] == ["3", "1", "2"]
     cells = re.findall(r'<a class="t-link" href="([^"]+)">(\d+)<', page.source)
-    assert len(cells) == 7
+    assert len(cells) == 8
     for url, count in tiles + cells:
         assert len(listed(browser.get(html.unescape(url)))) == int(count), url
     assert "attempts exhausted" in page.text and "The config mail is paused." in page.text
@@ -84,24 +84,22 @@ def test_another_tenant_is_neither_counted_nor_found(tenant, new_tenant):
         assert operator.get(find(model.objects.first().pk)).status == 302
         assert browser.get(find(model.objects.first().pk)).status == 200
     for query in ("zebra", "zebra@example.com", "no-zebra@a.example"):
-        assert "<td>" in operator.get(find(query)).source
-        assert "<td>" not in browser.get(find(query)).source
-    assert "<td>" not in operator.get(find(CODE)).source
+        assert "<td " in operator.get(find(query)).source
+        assert "<td " not in browser.get(find(query)).source
+    assert "<td " not in operator.get(find(CODE)).source
     assert "<canvas" in operator.get("/admin/").source
     assert "<canvas" not in browser.get("/admin/").source
     for url in ("/admin/?tenant=zebra", find("zebra", tenant="zebra")):
         assert browser.get(url).status == 404
 
 
-def test_one_box_finds_people_messages_and_ids(shop):
+def test_the_search_box_finds_people_messages_and_ids(shop):
     event = shop.event("order.shipped", to=[ADA], data={"n": 77})
     shop.settle()
     browser, timeline = member_of("acme", "viewer"), url_of(Event, event, "timeline")
     assert browser.get(find(f" {event} ")).url == timeline
     for query in ("ada", "ADA@example.com", "+1 (415) 555-2671"):
-        assert url_of(Recipient, Recipient.objects.get().pk, "timeline") in (
-            browser.get(find(query)).source
-        )
+        assert url_of(Recipient, Recipient.objects.get().pk) in browser.get(find(query)).source
     theirs = url_of(Notification, Notification.objects.get().pk, "timeline")
     for query in ("parcel 77", "ada@example.com"):
         assert theirs in browser.get(find(query)).source
@@ -110,15 +108,15 @@ def test_one_box_finds_people_messages_and_ids(shop):
     assert "None matches" in page.text and '"><b>' not in page.source
 
 
-def test_a_timeline_tells_what_each_rule_and_attempt_did(shop):
+def test_a_timeline_shows_what_each_rule_and_attempt_did(shop):
     event = shop.event("order.shipped", to=[ADA], data={"n": 7})
     shop.settle()
     page = member_of("acme", "viewer").get(url_of(Event, event, "timeline"))
-    told = (
+    expected = (
         "Received", "Rule shipped matched", "The condition does not hold.",
         "The rule is for the type order.paid.", "Attempt 1: sent", "Parcel 7", "<iframe sandbox",
     )  # fmt: skip
-    places = [page.text.index(words) for words in told]
+    places = [page.text.index(words) for words in expected]
     assert places == sorted(places)
     assert "<p>On its way" not in page.source
 
@@ -149,8 +147,8 @@ def test_timelines_page_through_everything_once(shop):
         assert len(shown) == len(set(shown)) == count and not older(second)
 
 
-def test_an_unindexed_filter_reads_a_stretch_at_a_time_and_misses_nothing(shop, monkeypatch):
-    monkeypatch.setattr(lists, "STRETCHES", (1, 2))
+def test_an_unindexed_filter_scans_one_range_at_a_time_and_misses_nothing(shop, monkeypatch):
+    monkeypatch.setattr(lists, "SCAN_SIZES", (1, 2))
     for channel in ("in_app", "email", "email", "in_app", "email", "email", "email"):
         shop.send(channel, [ADA])
         shop.settle()

@@ -1,4 +1,4 @@
-"""Spoils a request that works, in one place at a time, so that the fault gets past the rest."""
+"""Mutates a valid request in one place at a time, so that the rest still passes validation."""
 
 import json
 
@@ -41,7 +41,7 @@ def encode(body):
 
 
 def spoiled(value):
-    """Every copy of the value that has one awkward part, or one awkward key."""
+    """Yield every copy of the value that has one edge-case part or key."""
     yield from VALUES
     if isinstance(value, dict):
         for name, inner in value.items():

@@ -1,4 +1,4 @@
-"""Sends a request to the WSGI application, judges the reply by the schema, and undoes it."""
+"""Sends a request to the WSGI application, checks the reply against the schema, and rolls back."""
 
 import hmac
 import re
@@ -31,7 +31,7 @@ RECIPIENTS = re.compile(r"/recipients/\{id\}/(inbox|devices|preferences)")
 
 @dataclass(frozen=True)
 class Request:
-    # As the schema has it. A parameter that `names` lacks names the world's own thing.
+    # The path as in the schema. A parameter that is not in `names` gets the sample's value.
     method: str
     path: str
     body: object = None
@@ -51,27 +51,27 @@ def _callers(path):
 
 
 class Caller:
-    def __init__(self, schema, world, chance):
-        self.schema, self.world, self.chance = schema, world, chance
+    def __init__(self, schema, samples, rng):
+        self.schema, self.samples, self.rng = schema, samples, rng
         self.client = Client(application, use_cookies=False)
-        self.faults = {}
+        self.errors = {}
 
     def attempt(self, request):
-        """Answers the status. What was taken must also be fit to use and to show."""
+        """Return the status. After an accepted write, check that the result is usable."""
         with transaction.atomic():
             reply = self._send(request)
             if request.method != "GET" and reply.status_code < 300:
                 for following in self._following(request, reply):
                     if b"routing_error" in self._send(following, request).data:
-                        self._note(request, "It could not be routed.", following)
+                        self._record_error(request, "It could not be routed.", following)
                 if connection.vendor == "postgresql":
                     connection.check_constraints()
             transaction.set_rollback(True)
         return reply.status_code
 
     def check(self):
-        if self.faults:
-            pytest.fail("\n\n".join(self.faults.values()), pytrace=False)
+        if self.errors:
+            pytest.fail("\n\n".join(self.errors.values()), pytrace=False)
 
     def _following(self, request, reply):
         path = request.path
@@ -102,19 +102,19 @@ class Caller:
             case.validate_response(reply, checks=CHECKS)
         except FailureGroup as group:
             first = group.exceptions[0]
-            self._note(
+            self._record_error(
                 cause or request, f"{first.title}: {' '.join(first.message.split())}"[:500], request
             )
         return reply
 
-    def _note(self, cause, fault, seen_by):
+    def _record_error(self, cause, error, seen_by):
         where = f"{seen_by.method} {seen_by.path}"
-        text = re.sub(r"(.)\1{40,}", r"\1\1\1…", f"{where}\n{fault}\nAfter {cause!a}")
-        self.faults.setdefault((where, fault[:60]), text[:2500])
+        text = re.sub(r"(.)\1{40,}", r"\1\1\1…", f"{where}\n{error}\nAfter {cause!a}")
+        self.errors.setdefault((where, error[:60]), text[:2500])
 
     def _url(self, request):
         def named(found):
-            value = request.names.get(found[2], self.world.names.get(found[1], KEY))
+            value = request.names.get(found[2], self.samples.names.get(found[1], KEY))
             return f"{found[1]}/{quote(_bytes(value), safe='')}"
 
         return re.sub(r"([\w-]+)/\{(\w+)\}", named, request.path)
@@ -138,7 +138,7 @@ class Caller:
             named = {"X-GitHub-Event": "issues", "X-GitHub-Delivery": "1"}
             return named | {"X-Hub-Signature-256": f"sha256={signature}"}
         if request.path.endswith("/ingest"):
-            secret = self.world.ingest_secret.encode()
+            secret = self.samples.ingest_secret.encode()
             return {"X-Webhook-Signature": hmac.digest(secret, body, "sha256").hex()}
-        token = self.world.tokens[self.chance.choice(_callers(request.path))]
+        token = self.samples.tokens[self.rng.choice(_callers(request.path))]
         return {"Authorization": f"Bearer {token}"}

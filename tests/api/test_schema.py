@@ -24,13 +24,13 @@ from tests.fakes.vendors import vendors
 from tests.fixtures import Api
 
 GENERATED = 2
-SPOILED = 6
+MIN_MUTATED_REQUESTS = 6
 SIGNATURE = "X-Webhook-Signature"
 
 
 @pytest.fixture
 def loopback_only(monkeypatch):
-    """No generated name or address is looked up or dialled, and none may be asked for."""
+    """Block DNS lookups and connections to generated hosts, and fail if one is attempted."""
     asked = []
 
     def fenced(real, host_in):
@@ -72,11 +72,12 @@ def operations(schema):
 
 def working_requests(operation, known):
     method, path = operation.method.upper(), operation.path
-    query = {"q": "order"} if path.endswith("/search") else {}
+    queries = {"/search": {"q": "order"}, "{slug}/export": {"email": world.PERSON["email"]}}
+    query = next((query for end, query in queries.items() if path.endswith(end)), {})
     return [Request(method, path, body, query=query) for body in known.bodies_for(method, path)]
 
 
-def spoiled_requests(operation, request):
+def mutated_requests(operation, request):
     for text in TEXTS:
         for parameter in operation.path_parameters:
             yield replace(request, names={parameter.name: text})
@@ -113,50 +114,52 @@ def generated_cases(operation, mode, count, number):
     return cases
 
 
-def as_request(case, working, chance):
-    """Mostly about a thing that exists, and often with a body that is otherwise right."""
+def as_request(case, working, rng):
+    """Convert a generated case. Most use an existing resource, and many an otherwise valid body."""
     body = None if isinstance(case.body, NotSet) else case.body
-    if isinstance(body, dict) and body and isinstance(working.body, dict) and chance.random() < 0.5:
-        body = working.body | dict([chance.choice(list(body.items()))])
+    if isinstance(body, dict) and body and isinstance(working.body, dict) and rng.random() < 0.5:
+        body = working.body | dict([rng.choice(list(body.items()))])
     return replace(
         working,
         body=body,
-        names={k: v for k, v in case.path_parameters.items() if chance.random() < 0.1},
+        names={k: v for k, v in case.path_parameters.items() if rng.random() < 0.1},
         query=case.query or {},
         headers={k: v for k, v in case.headers.items() if k not in ("Authorization", SIGNATURE)},
     )
 
 
-def test_every_operation_works_and_withstands_one_awkward_value(schema, caller, pytestconfig):
+@pytest.mark.slow
+def test_every_operation_works_and_handles_one_edge_case_value(schema, caller, pytestconfig):
     refused = []
     for operation in operations(schema):
-        working = working_requests(operation, caller.world)
+        working = working_requests(operation, caller.samples)
         refused += [(s, each) for each in working if (s := caller.attempt(each)) >= 300]
-        others = [other for each in working for other in spoiled_requests(operation, each)]
-        count = max(SPOILED, len(others) // 50) * pytestconfig.option.fuzz
-        for request in caller.chance.sample(others, min(count, len(others))):
+        others = [other for each in working for other in mutated_requests(operation, each)]
+        count = max(MIN_MUTATED_REQUESTS, len(others) // 50) * pytestconfig.option.fuzz
+        for request in caller.rng.sample(others, min(count, len(others))):
             caller.attempt(request)
 
     caller.check()
     assert refused == []
 
 
+@pytest.mark.slow
 def test_requests_generated_from_the_schema_get_replies_within_it(schema, caller, pytestconfig):
     options = pytestconfig.option
     for operation in operations(schema):
-        working = working_requests(operation, caller.world)
+        working = working_requests(operation, caller.samples)
         # Nothing can be wrong with a request that is only a path, or whose body may be anything.
         can_be_wrong = (operation.body or operation.query) and "/ingest" not in operation.path
         for mode in GenerationMode if can_be_wrong else [GenerationMode.POSITIVE]:
             for case in generated_cases(
                 operation, mode, GENERATED * options.fuzz, options.fuzz_seed
             ):
-                caller.attempt(as_request(case, caller.chance.choice(working), caller.chance))
+                caller.attempt(as_request(case, caller.rng.choice(working), caller.rng))
 
     caller.check()
 
 
 def test_each_body_that_an_operation_reads_is_in_the_schema(schema, caller):
     for operation in operations(schema):
-        has_body = caller.world.bodies_for(operation.method.upper(), operation.path) != [None]
+        has_body = caller.samples.bodies_for(operation.method.upper(), operation.path) != [None]
         assert bool(operation.body) == has_body, operation.label

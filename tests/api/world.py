@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from notifications.models import Event
 from tests.fixtures import Api
 from tests.notifications.uploads import steps as uploads
 from tests.tenants.helpers import PASSWORD, auth, mailed_token, member, recipient
@@ -106,7 +107,7 @@ CSV = f"id,email,order\n{KEY},ada@example.com,7\nbad,nonsense,8\n".encode()
 
 
 @dataclass
-class World:
+class Samples:
     # By kind of caller.
     tokens: dict
     ingest_secret: str
@@ -116,7 +117,7 @@ class World:
     bodies: dict
 
     def bodies_for(self, method, path):
-        """Those under the longest ending that fits."""
+        """Return the bodies stored under the longest ending that matches the path."""
         endings = [end for verb, end in self.bodies if verb == method and path.endswith(end)]
         return self.bodies[method, max(endings, key=len)] if endings else [None]
 
@@ -128,7 +129,7 @@ def build(tenant, operator, vendors):
     invited = tenant.post("members", {"email": "invited@example.com"}).expect(201)
     names = _use(tenant) | {"members": invited["id"], "tenants": "acme", "webhooks": "acme"}
     tokens = {"key": tenant, "owner": owner, "operator": operator, "recipient": person}
-    return World(
+    return Samples(
         {kind: api.token for kind, api in tokens.items()},
         tenant.ingest_secret,
         names,
@@ -137,7 +138,7 @@ def build(tenant, operator, vendors):
 
 
 def _configure(api, meta):
-    """Nothing uses what is called KEY in the shared folder, nor a tenant's config of that name."""
+    """Nothing uses the shared resources named KEY, nor a tenant's config of that name."""
     configs = {KEY: CAPTURE, "mail": CAPTURE}
     configs["whatsapp"] = {"channel": "whatsapp", "provider": "meta", "settings": meta.settings()}
     for key, config in configs.items():
@@ -156,6 +157,8 @@ def _use(tenant):
     tenant.ingest(b"[1]", "order.paid").expect(202)
     event = tenant.event("order.paid", data=DATA, to=[KEY], priority="urgent")
     tenant.settle()
+    # As if its routing had failed part of the way, so that it can be replayed.
+    Event.objects.filter(pk=event).update(status="failed", reason="too_large")
     tenant.post("rules", {"key": KEY, **RULE}).expect(201)
     delivery = tenant.delivery(event=event, channel="email")
     suppression = tenant.post("suppressions", {"channel": "push", "address": KEY}).expect(201)
@@ -238,7 +241,8 @@ def _activity(names):
         ("POST", "/ingest/{key}"): [{"action": "opened"}],
         ("POST", "/deliveries/cancel"): [selection | {"dry_run": False}],
         ("POST", "/deliveries/replay"): [selection | {"current_template": True}],
-        ("POST", "/replay"): [{"current_template": True}],
+        ("POST", "/deliveries/{id}/replay"): [{"current_template": True}],
+        ("POST", "{slug}/erase"): [{name: PERSON[name]} for name in ("email", "phone")],
         ("PUT", "/recipients/{id}"): [PERSON, {}],
         ("PATCH", "/recipients/{id}"): [PERSON],
         ("POST", "/devices"): [{"token": "new", "platform": "ios", "app": "web"}],

@@ -11,6 +11,7 @@ SMTP = {
     "username": "u",
     "password": "p4ss",
 }
+EMAIL_PROVIDERS = ("smtp", "graph", "ses", "mailgun", "postmark", "sendgrid")
 ADA = {"email": "ada@example.com"}
 
 
@@ -27,7 +28,7 @@ def test_a_config_shows_its_defaults_and_never_its_secrets(tenant):
     assert "password" not in made["settings"]
 
 
-def test_a_made_secret_is_shown_once(tenant, receiver):
+def test_a_generated_secret_is_shown_once(tenant, receiver):
     made = tenant.webhook(receiver, key="hook")
 
     assert made["settings"]["secret"].startswith("whsec_")
@@ -78,7 +79,24 @@ def test_a_bad_config_is_refused_with_the_cause(tenant, config, field):
     assert tenant.list("channel-configs") == []
 
 
-def test_a_test_send_shows_the_providers_answer(tenant, mail_server):
+@pytest.mark.parametrize(
+    ("channel", "provider", "name"),
+    [
+        *(("email", provider, "from_email") for provider in EMAIL_PROVIDERS),
+        ("sms", "twilio", "from_number"),
+        ("sms", "msegat", "sender"),
+    ],
+)
+def test_liquid_in_a_sender_is_refused(tenant, channel, provider, name):
+    for sender in ("{{ data.shop }} <a@example.com>", "{{data.shop}}@example.com", "{% x %}"):
+        config = {"key": "k", "channel": channel, "provider": provider, "settings": {name: sender}}
+
+        errors = tenant.post("channel-configs", config).expect(400)["errors"]
+
+        assert [e["field"] for e in errors if "Liquid" in e["message"]] == [f"settings.{name}"]
+
+
+def test_a_test_send_shows_the_providers_response(tenant, mail_server):
     tenant.smtp(mail_server, key="mail")
     mail_server.script("MAIL", "535 5.7.8 Bad login")
 
@@ -99,7 +117,7 @@ def share(operator, server, *slugs, **fields):
 def test_shared_configs_and_templates_serve_granted_tenants_with_none_of_their_own(
     operator, new_tenant, mail_server
 ):
-    granted, own, stranger = new_tenant("granted"), new_tenant("own"), new_tenant("stranger")
+    granted, own, ungranted = new_tenant("granted"), new_tenant("own"), new_tenant("stranger")
     share(operator, mail_server, "granted", "own")
     template = {"key": "t", "content": {"en": {"text": "Shared"}}, "granted_to": ["granted", "own"]}
     operator.post("shared/templates", template).expect(201)
@@ -107,14 +125,14 @@ def test_shared_configs_and_templates_serve_granted_tenants_with_none_of_their_o
     own.template("t", text="Own")
 
     for tenant in (granted, own):
-        tenant.send("email", [ADA], template="t")
+        tenant.send("email", [ADA], template="t", category="news")
         tenant.settle()
-    stranger.send("email", [ADA])
+    ungranted.send("email", [ADA])
 
     sent = [(mail.sender, above_footer(mail.text)) for mail in mail_server.messages]
     assert sent == [("hello@acme.example", "Shared"), ("own@example.com", "Own")]
-    assert stranger.settle()[0]["reason"] == "no_channel_config"
-    stranger.post("send", {"channel": "email", "to": [ADA], "template": "t"}).expect(400)
+    assert ungranted.settle()[0]["reason"] == "no_channel_config"
+    ungranted.post("send", {"channel": "email", "to": [ADA], "template": "t"}).expect(400)
 
 
 def test_a_tenant_never_sees_a_shared_configs_settings(operator, tenant):

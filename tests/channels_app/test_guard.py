@@ -1,4 +1,4 @@
-"""Addresses other than the fakes' are only ever judged here, never dialled."""
+"""Addresses other than the fakes' are only checked here, never dialled."""
 
 import asyncio
 from ipaddress import ip_network
@@ -9,7 +9,9 @@ from rest_framework.serializers import ValidationError
 from channels_app import guard
 from channels_app.errors import BadConfig
 from channels_app.providers.webhook import Webhook
-from channels_app.sender import Account, Sender
+from channels_app.transport import addresses
+from channels_app.transport.addresses import resolve_allowed
+from channels_app.transport.sender import Account, Sender
 from tests.fakes.http import Receiver
 from tests.fakes.messages import message
 from tests.fakes.server import HOST
@@ -25,10 +27,10 @@ NOT_PUBLIC = """
 
 @pytest.fixture(autouse=True)
 def dns(settings, monkeypatch):
-    """The answers that the next look-ups get. No network is allowed to start with."""
+    """The results of the next DNS look-ups. No network is allowed at first."""
     settings.TIDINGS_ALLOWED_NETWORKS = []
     answers = []
-    monkeypatch.setattr(guard, "look_up", lambda host: answers.pop(0))
+    monkeypatch.setattr(addresses, "look_up", lambda host: answers.pop(0))
     return answers
 
 
@@ -83,7 +85,7 @@ def test_an_sdk_gets_only_its_vendors_hosts_or_a_listed_ip(settings):
 def test_only_the_allowed_addresses_of_a_name_are_kept(dns):
     dns.append(["10.0.0.1", "1.2.3.4", "::1"])
 
-    assert asyncio.run(guard.resolve("mixed.test")) == ["1.2.3.4"]
+    assert asyncio.run(resolve_allowed("mixed.test")) == ["1.2.3.4"]
 
 
 def send_to(kind, host):
@@ -91,7 +93,7 @@ def send_to(kind, host):
     sender = Sender()
     with Receiver() if kind == "webhook" else MailServer() as server:
         if kind == "webhook":
-            settings = {"url": f"http://{host}:{server.port}/"} | Webhook.made_secrets()
+            settings = {"url": f"http://{host}:{server.port}/"} | Webhook.new_secrets()
             account = Account(1, 1, "webhook", "webhook", settings)
         else:
             account = Account(1, 1, "email", "smtp", server.settings(host=host))

@@ -11,7 +11,7 @@ from channels_app.errors import BadContent
 from channels_app.messages import Attachment
 from tests.fakes.messages import message
 
-SENDER = mime.mailbox('"Café, Inc." <hello@bücher.example>')
+SENDER = mime.parse_mailbox('"Café, Inc." <hello@bücher.example>')
 
 
 def read(**fields):
@@ -100,6 +100,6 @@ def test_attachments_keep_their_names_and_bytes(name):
         {"headers": {"X-Long": "x" * 1000}},
     ],
 )
-def test_what_cannot_be_written_is_bad_content(fields):
+def test_an_email_that_cannot_be_encoded_is_bad_content(fields):
     with pytest.raises(BadContent):
         read(**fields)

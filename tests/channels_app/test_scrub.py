@@ -4,8 +4,8 @@ import time
 from channels_app.scrub import REDACTED, Scrubber
 
 
-def test_the_largest_settings_are_quick_to_learn_and_still_removed():
-    """They are learnt under a lock that every send of the process needs."""
+def test_the_largest_settings_are_quick_to_load_and_still_redacted():
+    """They are loaded under a lock that every send of the process needs."""
     values = ["-".join(secrets.token_hex(8) for _ in range(240)) for _ in range(32)]
     began = time.thread_time()
 

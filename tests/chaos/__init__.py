@@ -1,1 +1,1 @@
-"""Breaks a running install while events flow, and judges it by what the receiver got."""
+"""Breaks a running install while events flow, and checks what the receiver got."""

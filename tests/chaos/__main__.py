@@ -6,7 +6,7 @@ import sys
 import tempfile
 
 from tests.chaos import faults
-from tests.chaos.judge import judge
+from tests.chaos.checker import find_violations
 from tests.chaos.report import report
 from tests.chaos.run import Plan, run
 
@@ -47,7 +47,7 @@ def main():
     for plan in parse_plans():
         done = run(plan)
         print(report(done), end="\n\n", flush=True)
-        if judge(done.evidence):
+        if find_violations(done.evidence):
             failed = True
             with tempfile.NamedTemporaryFile("w", prefix="tidings-chaos-", delete=False) as kept:
                 kept.write(done.logs)

@@ -1,4 +1,4 @@
-"""The faults. Each strikes, notes on its blow what it hit, and returns when its cause is gone.
+"""The faults. Each function injects one, records the work in flight, and returns when it is over.
 
 It may return a function, which is called once the install has recovered.
 """
@@ -13,162 +13,164 @@ import redis
 
 from tests.fakes.http import DRIP, DRIP_HEAD, ENDLESS, HANG, RESET
 
-BAD_ANSWERS_OF_EACH_KIND = 5
-# For an answer. A silent database is given a second, and then three to take a connection.
-QUICK_SECONDS, SILENT_SECONDS = 3, 8
-RECONNECT_SECONDS = 8
+BAD_RESPONSES_OF_EACH_KIND = 5
+# Limits on response time. Tidings gives a frozen database 1 s to respond, then 3 s to connect.
+MAX_RESPONSE_SECONDS, MAX_FROZEN_RESPONSE_SECONDS = 3, 8
+MAX_RECONNECT_SECONDS = 8
 LOCKING_A_LANE = """SELECT 1 FROM pg_stat_activity JOIN pg_locks USING (pid)
     WHERE client_port = ANY(%s) AND state = 'idle in transaction' AND backend_xid IS NOT NULL
     AND relation = 'notifications_lane'::regclass AND mode = 'RowExclusiveLock'"""
 
 
-def kill_sender(stage, blow):
-    stage.build_backlog()
-    with stage.caught_sending() as (process, blow.hit):
+def kill_sender(testbed, injection):
+    testbed.build_backlog()
+    with testbed.freeze_while_sending() as (process, injection.in_flight):
         process.kill()
-    stage.start(process.name)
+    testbed.start(process.name)
 
 
-def stop_sender(stage, blow):
-    stage.build_backlog()
-    with stage.caught_sending() as (process, blow.hit):
+def stop_sender(testbed, injection):
+    testbed.build_backlog()
+    with testbed.freeze_while_sending() as (process, injection.in_flight):
         process.popen.terminate()
     assert process.popen.wait(60) == 0, f"{process.name} did not stop cleanly"
-    stage.start(process.name)
+    testbed.start(process.name)
 
 
-def freeze_worker(stage, blow):
-    """At the worst moment: with sends in flight, and a lane locked in an open transaction."""
+def freeze_worker(testbed, injection):
+    """Freeze a worker with sends in flight, and a lane locked in an open transaction."""
 
     def locks_a_lane(ports):
-        return stage.postgres.execute(LOCKING_A_LANE, [list(ports)], stage.install.database)
+        return testbed.postgres.execute(LOCKING_A_LANE, [list(ports)], testbed.install.database)
 
-    with stage.caught_sending(locks_a_lane) as (_, blow.hit):
+    with testbed.freeze_while_sending(locks_a_lane) as (_, injection.in_flight):
         began = time.monotonic()
-        stage.recover()
-        blow.note = f"the other worker had caught up after {time.monotonic() - began:.1f} s"
+        testbed.recover()
+        injection.note = f"the other worker had caught up after {time.monotonic() - began:.1f} s"
 
 
-def freeze_everything(stage, blow):
-    stage.build_backlog()
-    with stage.caught_sending() as (_, blow.hit):
-        stage.keep_flowing(stage.plan.lease + 1)
+def freeze_everything(testbed, injection):
+    testbed.build_backlog()
+    with testbed.freeze_while_sending() as (_, injection.in_flight):
+        testbed.keep_flowing(testbed.plan.lease + 1)
 
 
-def kill_web(stage, blow):
-    (web,), producers = stage.running("web"), stage.producers
+def kill_web(testbed, injection):
+    (web,), producers = testbed.running("web"), testbed.producers
     before = producers.unanswered
 
     def kill_if_busy():
         if not producers.waiting:
             return False
         with web.frozen():
-            time.sleep(0.05)  # For answers that are already on their way.
+            time.sleep(0.05)  # For responses that are already on their way.
             if busy := bool(producers.waiting):
                 web.kill()
         return busy
 
-    stage.wait(kill_if_busy, "a request in flight", 0.001)
-    stage.start("web")
-    blow.hit = producers.unanswered - before
+    testbed.wait(kill_if_busy, "a request in flight", 0.001)
+    testbed.start("web")
+    injection.in_flight = producers.unanswered - before
 
 
-def kill_everything(stage, blow):
-    names = [process.name for process in stage.install.processes if process.running]
-    stage.build_backlog()
-    with stage.caught_sending() as (_, blow.hit):
-        stage.install.kill()
-    stage.install.redis.restart()  # No ring survives either.
+def kill_everything(testbed, injection):
+    names = [process.name for process in testbed.install.processes if process.running]
+    testbed.build_backlog()
+    with testbed.freeze_while_sending() as (_, injection.in_flight):
+        testbed.install.kill()
+    testbed.install.redis.restart()  # So that the queued wake-ups are lost too.
     for name in names:
-        stage.start(name)
+        testbed.start(name)
 
 
-def kill_beat(stage, blow):
-    (beat,) = stage.running("beat")
-    blow.hit = stage.sends_in_flight()
+def kill_beat(testbed, injection):
+    (beat,) = testbed.running("beat")
+    injection.in_flight = testbed.sends_in_flight()
     beat.kill()
-    _start_beat(stage)
+    _start_beat(testbed)
 
 
-def run_two_beats(stage, blow):
-    second = _start_beat(stage)
+def run_two_beats(testbed, injection):
+    second = _start_beat(testbed)
     # Both beats ask for the dead worker's leases to be recovered.
-    kill_sender(stage, blow)
+    kill_sender(testbed, injection)
     return second.stop
 
 
-def _start_beat(stage):
+def _start_beat(testbed):
     def heartbeats():
         sql = "SELECT id FROM notifications_heartbeat WHERE role = 'beat'"
-        return set(stage.postgres.execute(sql, database=stage.install.database))
+        return set(testbed.postgres.execute(sql, database=testbed.install.database))
 
-    known, beat = heartbeats(), stage.start("beat")
-    stage.wait(lambda: heartbeats() - known, "beat to start", 0.2)
+    known, beat = heartbeats(), testbed.start("beat")
+    testbed.wait(lambda: heartbeats() - known, "beat to start", 0.2)
     return beat
 
 
-def restart_redis(stage, blow):
-    blow.hit = stage.sends_in_flight()
-    stage.install.redis.restart()
+def restart_redis(testbed, injection):
+    injection.in_flight = testbed.sends_in_flight()
+    testbed.install.redis.restart()
 
 
-def flush_redis(stage, blow):
-    with redis.Redis.from_url(stage.install.redis.url) as client:
-        blow.hit = stage.sends_in_flight()
+def flush_redis(testbed, injection):
+    with redis.Redis.from_url(testbed.install.redis.url) as client:
+        injection.in_flight = testbed.sends_in_flight()
         client.flushall()
 
 
-def leave_redis_down(stage, blow):
-    blow.hit = stage.sends_in_flight()
-    stage.install.redis.process.kill()
-    blow.note = _without_redis(stage, stage.plan.outage)
-    stage.install.redis.start()
-    with redis.Redis.from_url(stage.install.redis.url) as client:
+def leave_redis_down(testbed, injection):
+    injection.in_flight = testbed.sends_in_flight()
+    testbed.install.redis.process.kill()
+    injection.note = _without_redis(testbed, testbed.plan.outage)
+    testbed.install.redis.start()
+    with redis.Redis.from_url(testbed.install.redis.url) as client:
         began = time.monotonic()
-        stage.wait(lambda: client.info("clients")["blocked_clients"], "a worker to reconnect")
+        testbed.wait(lambda: client.info("clients")["blocked_clients"], "a worker to reconnect")
     took = time.monotonic() - began
-    assert took < RECONNECT_SECONDS, f"the workers took {took:.1f} s to reconnect"
+    assert took < MAX_RECONNECT_SECONDS, f"the workers took {took:.1f} s to reconnect"
 
 
-def freeze_redis(stage, blow):
-    blow.hit = stage.sends_in_flight()
-    with stage.install.redis.process.frozen():
-        blow.note = _without_redis(stage, min(stage.plan.outage, SILENT_SECONDS))
+def freeze_redis(testbed, injection):
+    injection.in_flight = testbed.sends_in_flight()
+    with testbed.install.redis.process.frozen():
+        injection.note = _without_redis(
+            testbed, min(testbed.plan.outage, MAX_FROZEN_RESPONSE_SECONDS)
+        )
 
 
-def _without_redis(stage, seconds):
-    accepted = stage.keep_flowing(seconds)
+def _without_redis(testbed, seconds):
+    accepted = testbed.keep_flowing(seconds)
     assert accepted, "no event was accepted without Redis"
     began = time.monotonic()
-    assert stage.install.client.get("/readyz").expect(200)["status"] == "degraded"
+    assert testbed.install.client.get("/readyz").expect(200)["status"] == "degraded"
     took = time.monotonic() - began
-    assert took < QUICK_SECONDS, f"without Redis, /readyz took {took:.1f} s"
+    assert took < MAX_RESPONSE_SECONDS, f"without Redis, /readyz took {took:.1f} s"
     return f"{accepted:,} events accepted in its {seconds:g} s"
 
 
-def crash_postgres(stage, blow):
-    stage.build_backlog()
-    blow.hit = stage.sends_in_flight()
-    stage.postgres.process.stop(signal.SIGQUIT)  # What `pg_ctl stop -m immediate` sends.
-    blow.note = f"503 within {_refusal_seconds(stage, QUICK_SECONDS):.2f} s"
-    stage.keep_flowing(stage.plan.lease / 4)
-    stage.postgres.start()
+def crash_postgres(testbed, injection):
+    testbed.build_backlog()
+    injection.in_flight = testbed.sends_in_flight()
+    testbed.postgres.process.stop(signal.SIGQUIT)  # What `pg_ctl stop -m immediate` sends.
+    injection.note = f"503 within {_time_outage_responses(testbed, MAX_RESPONSE_SECONDS):.2f} s"
+    testbed.keep_flowing(testbed.plan.lease / 4)
+    testbed.postgres.start()
 
 
-def freeze_postgres(stage, blow):
-    blow.hit = stage.sends_in_flight()
-    with stage.postgres.process.frozen():
-        first = _refusal_seconds(stage, SILENT_SECONDS)
-        stage.keep_flowing(1)
-        later = _refusal_seconds(stage, QUICK_SECONDS)
-    blow.note = f"503 within {first:.1f} s, then within {later:.2f} s"
+def freeze_postgres(testbed, injection):
+    injection.in_flight = testbed.sends_in_flight()
+    with testbed.postgres.process.frozen():
+        first = _time_outage_responses(testbed, MAX_FROZEN_RESPONSE_SECONDS)
+        testbed.keep_flowing(1)
+        later = _time_outage_responses(testbed, MAX_RESPONSE_SECONDS)
+    injection.note = f"503 within {first:.1f} s, then within {later:.2f} s"
 
 
-def _refusal_seconds(stage, limit):
-    """The longest that the API and the probes took to say that the database is gone."""
-    client, seconds = stage.install.client, []
+def _time_outage_responses(testbed, limit):
+    """Return the slowest response time of the API and the probes while the database is down."""
+    client, seconds = testbed.install.client, []
     for ask, status in (
-        (partial(stage.tenants[0].post, "events", {"type": "refused"}), 503),
+        (partial(testbed.tenants[0].post, "events", {"type": "refused"}), 503),
         (partial(client.get, "/readyz"), 503),
         (partial(client.get, "/healthz"), 200),
     ):
@@ -179,29 +181,33 @@ def _refusal_seconds(stage, limit):
     return max(seconds)
 
 
-def misbehave(answers, stage, blow):
-    script = answers * BAD_ANSWERS_OF_EACH_KIND
-    stage.random.shuffle(script)
-    stage.receiver.script(*script)
-    stage.wait(lambda: not stage.receiver.owes_misbehaviour(), "sends to answer badly")
-    blow.hit = len(script)
+def send_bad_responses(answers, testbed, injection):
+    script = answers * BAD_RESPONSES_OF_EACH_KIND
+    testbed.random.shuffle(script)
+    testbed.receiver.script(*script)
+    testbed.wait(
+        lambda: not testbed.receiver.has_scripted_responses(), "the bad responses to be sent"
+    )
+    injection.in_flight = len(script)
 
 
 @dataclass(frozen=True)
 class Fault:
     name: str
-    strike: Callable
-    # Whether it can come between a receiver's yes and our commit.
-    may_repeat: bool = False
+    inject: Callable
+    # Whether it can happen between a receiver's 200 and our commit, and so cause a duplicate.
+    may_duplicate: bool = False
     # Whether the short run has it too.
     short: bool = True
 
 
 RECEIVERS = [
     Fault(
-        "receivers hang, reset, drip headers", partial(misbehave, [HANG, RESET, DRIP_HEAD]), True
+        "receivers hang, reset, drip headers",
+        partial(send_bad_responses, [HANG, RESET, DRIP_HEAD]),
+        True,
     ),
-    Fault("receivers drip a body, never end one", partial(misbehave, [DRIP, ENDLESS])),
+    Fault("receivers drip a body, never end one", partial(send_bad_responses, [DRIP, ENDLESS])),
 ]
 PRODUCTION = [
     Fault("kill -9 a worker", kill_sender, True, short=False),

@@ -6,18 +6,18 @@ from http.client import HTTPException
 from random import Random
 
 THREADS_PER_TENANT = 2
-LARGEST_BATCH = 50
-# Of the answers to requests with a key: the producer acts as if these never came.
-LOST_ANSWERS = 0.02
+MAX_BATCH_SIZE = 50
+# The share of responses to requests with a key that the producer treats as lost.
+LOST_RESPONSE_SHARE = 0.02
 RESEND_SECONDS = 0.1
 
 
 class Producers:
-    """They post inside a `with` block, each while `has_room(tenant, its accepted numbers)`."""
+    """Threads that post inside a `with` block, while `has_room(tenant, its accepted numbers)`."""
 
     def __init__(self, tenants, rate, seed, has_room):
         self._has_room = has_room
-        self.accepted, self.doubtful, self.complaints = {}, set(), set()
+        self.accepted, self.unconfirmed, self.errors = {}, set(), set()
         self.resent = self.unanswered = 0
         self.waiting = set()
         self._issued, self._lock = 0, threading.Lock()
@@ -56,10 +56,10 @@ class Producers:
             thread.join()
 
     def burst(self, tenant, count):
-        """Post one large batch, from the caller's thread. Answers its numbers."""
+        """Post one large batch, from the caller's thread. Return its numbers."""
         numbers = self._issue(count)
         ids = self._post(tenant, numbers, {})
-        assert ids, "a batch was refused before any fault had struck"
+        assert ids, "a batch was refused before any fault was injected"
         self.accepted.update(zip(numbers, ids, strict=True))
         return numbers
 
@@ -70,11 +70,11 @@ class Producers:
                 time.sleep(RESEND_SECONDS)
                 continue
             kind = random.choices(["keyless", "keyed", "batch"], [45, 45, 10])[0]
-            numbers = self._issue(random.randint(2, LARGEST_BATCH) if kind == "batch" else 1)
+            numbers = self._issue(random.randint(2, MAX_BATCH_SIZE) if kind == "batch" else 1)
             if kind == "keyless":
                 self._post_once(tenant, numbers)
             else:
-                self._post_until_accepted(tenant, numbers, random.random() < LOST_ANSWERS)
+                self._post_until_accepted(tenant, numbers, random.random() < LOST_RESPONSE_SHARE)
             own += [number for number in numbers if number in self.accepted]
             due += len(numbers) / rate
             # A batch's pause is spread out, so that the flow has no gaps.
@@ -90,23 +90,23 @@ class Producers:
         if ids := self._post(tenant, numbers, {}):
             self.accepted.update(zip(numbers, ids, strict=True))
         else:
-            self.doubtful.update(numbers)
+            self.unconfirmed.update(numbers)
 
-    def _post_until_accepted(self, tenant, numbers, loses_answer):
+    def _post_until_accepted(self, tenant, numbers, loses_response):
         headers = {"Idempotency-Key": f"from-{numbers[0]}"}
         while not self._abandoned.is_set():
             if ids := self._post(tenant, numbers, headers):
-                if not loses_answer:
+                if not loses_response:
                     self.accepted.update(zip(numbers, ids, strict=True))
                     return
-                loses_answer = False
+                loses_response = False
             with self._lock:
                 self.resent += 1
             time.sleep(RESEND_SECONDS)
-        self.doubtful.update(numbers)
+        self.unconfirmed.update(numbers)
 
     def _post(self, tenant, numbers, headers):
-        """The ids of a 202; None after a 503 or no answer."""
+        """Return the event ids of a 202, or None after a 503 or no response."""
         events = [{"type": "counted", "data": {"n": number}} for number in numbers]
         path, data = ("events/batch", {"events": events}) if events[1:] else ("events", events[0])
         self.waiting.add(numbers)
@@ -123,5 +123,5 @@ class Producers:
         if reply.status == 202:
             return [event["id"] for event in reply.json().get("events", [reply.json()])]
         if reply.status != 503:
-            self.complaints.add(f"the API answered {reply.status}: {reply.body[:200]!r}")
+            self.errors.add(f"the API returned {reply.status}: {reply.body[:200]!r}")
         return None

@@ -1,11 +1,11 @@
-"""Where every webhook of a chaos run ends up. Its ledger is the judge's evidence."""
+"""Receives every webhook of a chaos run, and records each arrival for the checker."""
 
 from collections import Counter
 
-from tests.chaos.judge import Arrival
+from tests.chaos.checker import Arrival
 from tests.fakes.http import Answer, Receiver
 
-# One tenant's answers take this long, so that some send is always in flight.
+# One tenant's responses take this long, so that some send is always in flight.
 SLOW_PATH, SLOW_SECONDS = "/slow", 0.3
 
 
@@ -17,11 +17,11 @@ class LedgerReceiver(Receiver):
         self._open = Counter()
 
     def unanswered(self, ports=None):
-        """How many sends await their answer: all, or those that came from these ports."""
+        """How many sends await their response: all, or those that came from these ports."""
         now = self._open.copy()
         return sum(count for port, count in now.items() if ports is None or port in ports)
 
-    def owes_misbehaviour(self):
+    def has_scripted_responses(self):
         return bool(self._script)
 
     def _record(self, request):

@@ -1,6 +1,6 @@
 """A run's figures, as text."""
 
-from tests.chaos.judge import judge
+from tests.chaos.checker import find_violations
 
 ROW = "{:38}{:>10}{:>12}{:>9}{:>10}  {}"
 
@@ -14,10 +14,12 @@ def report(run):
         f"{mode}: seed {plan.seed}, lease {plan.lease:g} s, {run.seconds:.0f} s in all",
         ROW.format("Fault", "In flight", "Duplicates", "Unknown", "Recovery", ""),
     ]
-    for blow in evidence.blows:
-        recovery = "none" if blow.recovery_seconds is None else f"{blow.recovery_seconds:.1f} s"
-        counts = blow.hit, blow.count(duplicates), blow.count(unknown)
-        lines.append(ROW.format(blow.name, *counts, recovery, blow.note))
+    for injection in evidence.injections:
+        recovery = (
+            "none" if injection.recovery_seconds is None else f"{injection.recovery_seconds:.1f} s"
+        )
+        counts = injection.in_flight, injection.count(duplicates), injection.count(unknown)
+        lines.append(ROW.format(injection.name, *counts, recovery, injection.note))
     figures = {
         "Events accepted": len(evidence.accepted),
         "  of which arrived": len(evidence.accepted.keys() & arrived),
@@ -25,9 +27,11 @@ def report(run):
         "Attempts with outcome unknown": len(unknown),
         "Left in `sending`": sum(d.status == "sending" for d in evidence.deliveries.values()),
         "Requests resent with their key": run.resent,
-        "Events with no key and no 202": len(evidence.doubtful),
-        "  of which had been stored": len(evidence.doubtful & arrived),
+        "Events with no key and no 202": len(evidence.unconfirmed),
+        "  of which had been stored": len(evidence.unconfirmed & arrived),
     }
     lines += [f"{name:38}{count:>10,}" for name, count in figures.items()]
-    lines += [f"FAILED: {broken}" for broken in judge(evidence)] or ["Every promise was kept."]
+    lines += [f"FAILED: {violation}" for violation in find_violations(evidence)] or [
+        "All guarantees held."
+    ]
     return "\n".join(line.rstrip() for line in lines)

@@ -13,7 +13,7 @@ def test_djangos_deployment_check_is_clean_with_nothing_silenced(new_install):
 
 
 @pytest.mark.production
-def test_pages_are_sent_to_https_but_programs_and_probes_are_answered(new_install):
+def test_pages_are_sent_to_https_but_api_calls_and_probes_are_served(new_install):
     install = new_install(env=HTTPS_ONLY)
     client = install.wait_until_ready(install.spawn("web", "--processes", "1")).client
     proxied = {"Host": "tidings.example.com", "X-Forwarded-Proto": "https"}

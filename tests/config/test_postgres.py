@@ -1,4 +1,4 @@
-"""The database backend, against a server of its own that may freeze."""
+"""The database backend, against a separate server that the tests can freeze."""
 
 import sys
 import time
@@ -12,7 +12,7 @@ from tests.harness import Postgres, Process, wait_until
 from tests.harness.environment import ROOT
 
 pytestmark = pytest.mark.production
-HOLDER = """
+LOCK_HOLDER_SCRIPT = """
 import django, sys, time
 django.setup()
 from django.db import connection, transaction
@@ -33,74 +33,76 @@ def server():
 def connect(server, settings, django_db_blocker):
     settings.TIDINGS_LEASE_SECONDS = 3
     address = {"NAME": "postgres", "PORT": server.port, "PASSWORD": server.password}
-    made = []
+    opened = []
 
     def connect():
-        made.append(database := DatabaseWrapper(connection.settings_dict | address))
+        opened.append(database := DatabaseWrapper(connection.settings_dict | address))
         database.inc_thread_sharing()
         return database
 
     with django_db_blocker.unblock():
         yield connect
-        for database in made:
+        for database in opened:
             database.close()
 
 
-def ask(database, sql="SELECT 1"):
+def query(database, sql="SELECT 1"):
     with database.cursor() as cursor:
         cursor.execute(sql)
         return cursor.fetchone()[0] if cursor.description else None
 
 
 def seconds_to_fail(database):
-    began = time.monotonic()
+    started = time.monotonic()
     with pytest.raises(OperationalError):
-        ask(database)
-    return time.monotonic() - began
+        query(database)
+    return time.monotonic() - started
 
 
-def test_a_frozen_server_fails_queries_soon_then_at_once_until_it_wakes(server, connect):
+def test_a_frozen_server_fails_queries_soon_then_at_once_until_it_resumes(server, connect):
     busy, idle = connect(), connect()
-    assert ask(busy) == ask(idle) == 1
+    assert query(busy) == query(idle) == 1
     with server.process.frozen():
         assert seconds_to_fail(busy) < 8
         assert seconds_to_fail(idle) < 1.5
         assert sum(seconds_to_fail(connect()) for _ in range(20)) < 1.5
 
-    def answers():
+    def is_responding():
         busy.close_if_unusable_or_obsolete()
         try:
-            return ask(busy)
+            return query(busy)
         except OperationalError:
             return False
 
-    wait_until(answers, timeout=5)
+    wait_until(is_responding, timeout=5)
 
 
-def test_a_slow_query_and_a_slow_transaction_are_left_alone(connect):
-    quiet = connect()
-    quiet.set_autocommit(False)
-    transaction = ask(quiet, "SELECT txid_current()")
+def test_a_slow_query_and_a_slow_transaction_are_not_interrupted(connect):
+    idle = connect()
+    idle.set_autocommit(False)
+    transaction = query(idle, "SELECT txid_current()")
     with ThreadPoolExecutor() as pool:
-        assert pool.submit(ask, connect(), "SELECT 1 FROM pg_sleep(4.5)").result() == 1
-    assert ask(quiet, "SELECT txid_current()") == transaction
+        assert pool.submit(query, connect(), "SELECT 1 FROM pg_sleep(4.5)").result() == 1
+    assert query(idle, "SELECT txid_current()") == transaction
 
 
 @pytest.mark.parametrize(
-    "doing",
+    "statement",
     ["SELECT 1", "SELECT repeat('x', 50000000) FROM pg_sleep(1)"],
-    ids=["between queries", "before a long answer"],
+    ids=["between queries", "before a large result"],
 )
-def test_a_frozen_process_loses_its_locks(server, tmp_path, monkeypatch, doing):
+def test_a_frozen_process_loses_its_locks(server, tmp_path, monkeypatch, statement):
     monkeypatch.setenv("DATABASE_URL", server.url())
     monkeypatch.setenv("TIDINGS_LEASE_SECONDS", "2")
-    holder = Process([sys.executable, "-c", HOLDER, doing], tmp_path / "log", cwd=ROOT)
-    holding = """SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
+    holder = Process(
+        [sys.executable, "-c", LOCK_HOLDER_SCRIPT, statement], tmp_path / "log", cwd=ROOT
+    )
+    lock_held_sql = """SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
         WHERE locktype = 'advisory' AND query = %s"""
     try:
-        holder.wait_for(lambda: server.execute(holding, [doing]))
+        holder.wait_for(lambda: server.execute(lock_held_sql, [statement]))
         with holder.frozen():
-            wait_until(lambda: not server.execute(holding, [doing]), timeout=15)
+            wait_until(lambda: not server.execute(lock_held_sql, [statement]), timeout=15)
     finally:
         holder.kill()
 
@@ -108,17 +110,17 @@ def test_a_frozen_process_loses_its_locks(server, tmp_path, monkeypatch, doing):
 def test_a_transaction_that_the_server_ended_is_a_lost_connection(server, connect):
     database = connect()
     database.set_autocommit(False)
-    pid = ask(database, "SELECT pg_backend_pid()")
-    ask(database, "SET idle_in_transaction_session_timeout = 1")
+    pid = query(database, "SELECT pg_backend_pid()")
+    query(database, "SET idle_in_transaction_session_timeout = 1")
     wait_until(lambda: not server.execute("SELECT 1 FROM pg_stat_activity WHERE pid = %s", [pid]))
     with pytest.raises(OperationalError):
-        ask(database)
+        query(database)
 
 
-def test_a_server_that_has_become_read_only_is_dialled_again(connect):
+def test_a_connection_to_a_server_that_has_become_read_only_is_replaced(connect):
     database = connect()
-    ask(database, "SET default_transaction_read_only = on")
+    query(database, "SET default_transaction_read_only = on")
     with pytest.raises(OperationalError, match="read-only"):
-        ask(database, "CREATE TEMPORARY TABLE written ()")
+        query(database, "CREATE TEMPORARY TABLE written ()")
     database.close_if_unusable_or_obsolete()
-    ask(database, "CREATE TEMPORARY TABLE written ()")
+    query(database, "CREATE TEMPORARY TABLE written ()")

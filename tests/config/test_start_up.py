@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from config.environment import open_data_dir
+from config.environment import prepare_data_dir
 from tests.harness import Install, free_port
 from tests.harness.environment import production_secrets
 
@@ -24,7 +24,7 @@ def production():
     }
 
 
-def refusal(install, *command):
+def start_up_error(install, *command):
     done = install.manage(*command)
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
@@ -33,7 +33,7 @@ def refusal(install, *command):
 
 @pytest.mark.parametrize("command", ["release", "web", "worker", "beat", "grpc", "consume"])
 def test_the_procfile_s_processes_refuse_to_run_embedded(fresh, command):
-    assert "DATABASE_URL, REDIS_URL" in refusal(fresh, command)
+    assert "DATABASE_URL, REDIS_URL" in start_up_error(fresh, command)
     assert not fresh.data_dir.exists()
 
 
@@ -46,13 +46,30 @@ def test_the_procfile_s_processes_refuse_to_run_embedded(fresh, command):
         ("SECRET_KEY", ""),
         ("TIDINGS_ENCRYPTION_KEYS", ""),
         ("TIDINGS_ENCRYPTION_KEYS", "hunter2"),
+        ("TIDINGS_DEBUG", "1"),
     ],
 )
 def test_production_names_the_variable_that_is_missing_or_wrong(fresh, production, name, value):
     fresh.env |= production | {name: value}
-    line = refusal(fresh, "check")
+    line = start_up_error(fresh, "check")
     assert name in line
     assert "hunter2" not in line
+
+
+def test_a_command_beside_production_s_env_file_makes_no_embedded_install(
+    fresh, production, tmp_path, monkeypatch
+):
+    (tmp_path / ".env").write_text("".join(f"{k}={v}\n" for k, v in production.items()))
+    monkeypatch.chdir(tmp_path)
+    del fresh.env["TIDINGS_DATA_DIR"]
+
+    assert "honcho run" in start_up_error(fresh, "create_tenant", "acme")
+    assert not (tmp_path / "data").exists()
+
+    prepare_data_dir(tmp_path / "data")
+    assert "honcho run" in start_up_error(fresh, "rotate_keys")
+    fresh.env["TIDINGS_DATA_DIR"] = "data"
+    fresh.manage("check", check=True)
 
 
 def test_release_says_when_the_database_is_down(fresh, production):
@@ -65,16 +82,17 @@ def test_release_says_when_the_database_is_down(fresh, production):
 
 def test_a_worker_refuses_an_unknown_queue(fresh, production):
     fresh.env |= production
-    assert "deliver_email" in refusal(fresh, "worker", "--queues", "route,email")
+    assert "deliver_email" in start_up_error(fresh, "worker", "--queues", "route,email")
 
 
 def test_racing_first_starts_agree_on_their_secrets(tmp_path):
     with ThreadPoolExecutor(8) as pool:
-        first, *others = pool.map(open_data_dir, [tmp_path / "data"] * 8)
+        first, *others = pool.map(prepare_data_dir, [tmp_path / "data"] * 8)
     assert others == [first] * 7
-    assert open_data_dir(tmp_path / "other") != first
+    assert prepare_data_dir(tmp_path / "other") != first
 
 
+@pytest.mark.slow
 def test_tenants_can_be_created_side_by_side_before_the_first_start(fresh):
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda slug: fresh.manage("create_tenant", slug, check=True), "ab"))
@@ -84,6 +102,6 @@ def test_tenants_can_be_created_side_by_side_before_the_first_start(fresh):
 
 
 def test_a_database_whose_secrets_are_lost_is_not_given_new_ones(fresh):
-    open_data_dir(fresh.data_dir)
+    prepare_data_dir(fresh.data_dir)
     (fresh.data_dir / "secrets.json").unlink()
-    assert "secrets.json is missing" in refusal(fresh, "up", "--port", str(fresh.port))
+    assert "secrets.json is missing" in start_up_error(fresh, "up", "--port", str(fresh.port))

@@ -77,7 +77,7 @@ class Receiver(Server):
         return f"{'https' if self._tls else 'http'}://{HOST}:{self.port}"
 
     def script(self, *answers):
-        """Answers, or bare statuses, for the next requests in turn."""
+        """Queue Answers, or bare statuses, for the next requests in order."""
         self._script.extend(Answer(a) if isinstance(a, int) else a for a in answers)
 
     @cached_property
@@ -124,5 +124,5 @@ class Receiver(Server):
             while answer.fault == "drip_head" and raw.transport:
                 raw.transport.write(b"x")
                 await asyncio.sleep(0.1)
-        # Until the connection's end cancels it.
+        # Wait until the connection closes, which cancels this task.
         await asyncio.Event().wait()

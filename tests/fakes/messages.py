@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from channels_app.messages import Channel, Message, SourceEvent
 from channels_app.providers.registry import providers
-from channels_app.sender import Account
+from channels_app.transport.sender import Account
 
 EVENT = SourceEvent(
     "evt_1", "order.shipped", "shop", datetime(2026, 5, 4, 3, 2, 1, tzinfo=UTC), '{"order": 7}'

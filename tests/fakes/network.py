@@ -1,4 +1,4 @@
-"""A network with no way out: a test gives the answers to names, and only its fakes connect."""
+"""An isolated network: a test sets the DNS results, and only its fakes accept connections."""
 
 import asyncio
 import errno
@@ -10,7 +10,7 @@ import uvloop
 
 from tests.fakes.server import HOST
 
-# Where every other name leads. It is on loopback too, but no test lists it as allowed.
+# Every other name resolves to this. It is on loopback too, but no test allows it.
 INSIDE = "127.0.0.2"
 
 
@@ -31,7 +31,7 @@ class Network:
         monkeypatch.setattr(socket.socket, "connect", checked)
         monkeypatch.setattr(socket.socket, "connect_ex", checked)
         monkeypatch.setattr(socket, "getaddrinfo", self._look_up)
-        # uvloop resolves and connects in C, past these two.
+        # uvloop resolves and connects in C, which bypasses these two patches.
         monkeypatch.setattr(uvloop, "new_event_loop", asyncio.SelectorEventLoop)
 
     def admit(self, server):
@@ -39,7 +39,7 @@ class Network:
         return server
 
     def answer(self, name, *answers):
-        """Each answer is a list of addresses. They are given in turn, and the last one for good."""
+        """Set a name's DNS results, each a list of addresses. Used in order; the last repeats."""
         self._answers[name] = list(answers)
 
     def _look_up(self, host, port, family=0, type=0, proto=0, flags=0):

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Site(ThreadingHTTPServer):
-    """`pages` holds, for each path, a function that answers its HTML."""
+    """`pages` holds, for each path, a function that returns its HTML."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -9,6 +9,7 @@ from functools import cache
 import trustme
 
 HOST = "127.0.0.1"
+ACCEPT_LOOP_ITERATIONS = 3
 
 
 @cache
@@ -21,12 +22,6 @@ def server_tls(*names):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority().issue_cert(*names).configure_cert(context)
     return context
-
-
-def unused_port():
-    """A port for a server that is down now and may start later."""
-    with socket.create_server((HOST, 0)) as sock:
-        return sock.getsockname()[1]
 
 
 class Server:
@@ -67,6 +62,11 @@ class Server:
         )
         listening.set()
         await self._stop.wait()
+        # Stop accepting, and let asyncio finish setting up what it has just accepted. Otherwise
+        # such a connection is never dropped, and its client waits until it times out.
+        self._loop.remove_reader(sock)
+        for _ in range(ACCEPT_LOOP_ITERATIONS):
+            await asyncio.sleep(0)
         server.close()
         await self._drop()
 

@@ -10,6 +10,7 @@ import email
 import email.policy
 import logging
 import time
+from base64 import b64decode
 from collections import defaultdict, deque
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +56,8 @@ class Mail:
 class MailServer(Server):
     """`delay` comes before the answer to each message; `refuse` maps addresses to RCPT replies.
 
+    `screen` is a function from a message's bytes to a reply that refuses it, or to None.
+    Once `tokens` is set, it offers XOAUTH2 to the (user, access token) pairs in it.
     With `drop_after`, each connection is cut when it starts one message more than that.
     `transactions` counts MAIL commands. For TLS, trust `tests.fakes.server.authority()`.
     """
@@ -70,6 +73,9 @@ class MailServer(Server):
         self.delay = delay
         self.drop_after = drop_after
         self.refuse = {}
+        self.tokens = None
+        self.screen = lambda content: None
+        self.hanging_domains = set()
         self.transactions = 0
         self.messages = self._arrived
         self._script = defaultdict(deque)
@@ -81,7 +87,7 @@ class MailServer(Server):
         return server | login | {"from_email": "Acme <hello@acme.example>"} | changes
 
     def script(self, stage, *replies):
-        """Replies (or HANG, DROP, GARBAGE) for the next "MAIL", "RCPT" or "DATA" in turn."""
+        """Queue replies (or HANG, DROP, GARBAGE) for the next "MAIL", "RCPT" or "DATA" commands."""
         self._script[stage].extend(replies)
 
     def protocol(self):
@@ -93,7 +99,17 @@ class MailServer(Server):
             require_starttls=bool(self._starttls),
             authenticator=self._authenticate,
             auth_require_tls=bool(self._starttls),
+            auth_exclude_mechanism=["XOAUTH2"] if self.tokens is None else [],
         )
+
+    async def auth_XOAUTH2(self, server, args):
+        given = b64decode(args[1]).decode()
+        if given in [f"user={user}\x01auth=Bearer {token}\x01\x01" for user, token in self.tokens]:
+            return AuthResult(success=True)
+        # As Gmail does, it explains in a challenge. It repeats the token to test the redaction.
+        await server.challenge_auth('{"status": "401"}')
+        text = f"535 5.7.3 Authentication unsuccessful: {args[1]} {given.split()[1][:-2]}"
+        return AuthResult(success=False, handled=False, message=text)
 
     def _authenticate(self, server, session, envelope, mechanism, given):
         right = (given.login.decode(), given.password.decode()) == self.login
@@ -106,7 +122,7 @@ class MailServer(Server):
     async def _fail(self, fault, server):
         if fault == DROP:
             server.transport.abort()
-        # Until the connection's end cancels it.
+        # Wait until the connection closes, which cancels this task.
         await asyncio.Event().wait()
 
     async def handle_MAIL(self, server, session, envelope, address, options):
@@ -114,7 +130,7 @@ class MailServer(Server):
         session.started = getattr(session, "started", 0) + 1
         if self.drop_after is not None and session.started > self.drop_after:
             await self._fail(DROP, server)
-        if self.login and not session.authenticated:
+        if (self.login or self.tokens is not None) and not session.authenticated:
             return "530 5.7.0 Authentication required"
         if reply := await self._scripted("MAIL", server):
             return reply
@@ -122,6 +138,8 @@ class MailServer(Server):
         return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.rpartition("@")[2] in self.hanging_domains:
+            await self._fail(HANG, server)
         if reply := self.refuse.get(address) or await self._scripted("RCPT", server):
             return reply
         envelope.rcpt_tos.append(address)
@@ -130,7 +148,7 @@ class MailServer(Server):
     async def handle_DATA(self, server, session, envelope):
         if self.delay:
             await asyncio.sleep(self.delay)
-        if reply := await self._scripted("DATA", server):
+        if reply := self.screen(envelope.content) or await self._scripted("DATA", server):
             return reply
         tls = server.transport.get_extra_info("ssl_object") is not None
         self._record(

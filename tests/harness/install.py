@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, cached_property
 from http.client import HTTPException
 from pathlib import Path
 
@@ -127,14 +127,14 @@ class Install:
         """The latest process started under this name: up, honcho, web, worker or beat."""
         return next(process for process in reversed(self.processes) if process.name == name)
 
-    def wait_until_ready(self, process):
-        def ready():
-            try:
-                return self.client.get("/readyz").status == 200
-            except (OSError, HTTPException):
-                return False
+    def is_ready(self):
+        try:
+            return self.client.get("/readyz").status == 200
+        except (OSError, HTTPException):
+            return False
 
-        process.wait_for(ready)
+    def wait_until_ready(self, process):
+        process.wait_for(self.is_ready)
         return self
 
     def stop(self):
@@ -159,6 +159,16 @@ class Install:
         assert not (check and done.returncode), done.stderr
         return done
 
+    @cached_property
+    def operator_key(self):
+        return json.loads(self.manage("create_operator_key", check=True).stdout)["api_key"]
+
     def create_tenant(self, slug=None):
-        done = self.manage("create_tenant", slug or f"t-{secrets.token_hex(4)}", check=True)
-        return TenantClient(self.url, **json.loads(done.stdout))
+        """Uses the API while the install serves, because a command takes a second to start."""
+        slug = slug or f"t-{secrets.token_hex(4)}"
+        if self.is_ready():
+            operator = Client(self.url, self.operator_key)
+            made = operator.post("/api/v1/tenants", {"slug": slug}).expect(201)
+        else:
+            made = json.loads(self.manage("create_tenant", slug, check=True).stdout)
+        return TenantClient(self.url, made["slug"], made["api_key"], made["ingest_secret"])

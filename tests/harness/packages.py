@@ -1,5 +1,6 @@
 """Environments for what a user installs: Tidings as a package, and JavaScript clients."""
 
+import fcntl
 import subprocess
 import sys
 import sysconfig
@@ -22,5 +23,7 @@ def node_modules():
     folder = ROOT / ".venv/npm"
     folder.mkdir(parents=True, exist_ok=True)
     options = ["--no-package-lock", "--no-audit", "--ignore-scripts", "--prefer-offline"]
-    subprocess.run(["npm", "install", "--prefix", folder, *options, *NPM_PACKAGES], check=True)
+    with (folder / "install.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel tests share the folder.
+        subprocess.run(["npm", "install", "--prefix", folder, *options, *NPM_PACKAGES], check=True)
     return folder / "node_modules"

@@ -3,9 +3,13 @@ import signal
 import socket
 import subprocess
 import time
+from collections import deque
 from contextlib import contextmanager, suppress
 
 import psutil
+
+MAX_RESERVED_PORTS = 100
+_reservations = deque()
 
 
 def wait_until(condition, timeout=60, interval=0.05, what=None):
@@ -19,11 +23,20 @@ def wait_until(condition, timeout=60, interval=0.05, what=None):
 
 
 def free_port():
-    # Below the ephemeral range, so no outgoing connection takes it while its server restarts.
+    """Return a TCP port that nothing listens on, and that no parallel test is given.
+
+    The port is reserved by holding the UDP port of the same number, which leaves TCP free.
+    """
+    if len(_reservations) >= MAX_RESERVED_PORTS:
+        _reservations.popleft().close()
     while True:
-        port = 10_000 + secrets.randbelow(22_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
+        # Below the ephemeral range, so no outgoing connection takes it while its server restarts.
+        address = ("127.0.0.1", 10_000 + secrets.randbelow(22_000))
+        with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as reservation:
+            reservation.bind(address)
+            socket.create_server(address).close()
+            _reservations.append(reservation.dup())
+            return address[1]
 
 
 def is_alive(process):
@@ -80,8 +93,10 @@ class Process:
 
     @contextmanager
     def frozen(self):
-        """This process and its descendants stand still, with their sockets open."""
-        self.popen.send_signal(signal.SIGSTOP)  # First, so that it forks no more.
+        """Suspend this process and its descendants. Their sockets stay open."""
+        self.popen.send_signal(
+            signal.SIGSTOP
+        )  # The parent first, so that it forks no more children.
         family = self.family()
         try:
             signal_all(family, signal.SIGSTOP)

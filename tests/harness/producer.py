@@ -36,7 +36,7 @@ class Producer:
         self.channel.basic_publish(message, routing_key=self.queue)
 
     def waiting(self, suffix=""):
-        """How many messages are ready: those that a consumer has in hand do not count."""
+        """Count the ready messages. Those that a consumer has already taken do not count."""
         return self.channel.queue_declare(self.queue + suffix, passive=True).message_count
 
     def take_parked(self):

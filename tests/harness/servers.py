@@ -127,12 +127,16 @@ class Postgres(Server):
         except psycopg.OperationalError:
             return False
 
+    def drop_connections(self, database):
+        """Returns once they are closed, so that a later request cannot be cut off midway."""
+        drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
+        self.execute(drop, [database])
+
     @contextmanager
     def down(self, database):
         """One database drops its connections and takes no new ones."""
         self.execute(f"ALTER DATABASE {database} ALLOW_CONNECTIONS false")
-        drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
-        self.execute(drop, [database])
+        self.drop_connections(database)
         try:
             yield
         finally:
@@ -140,7 +144,7 @@ class Postgres(Server):
 
     @contextmanager
     def locking(self, database, table):
-        """Writes to the table wait. Yields a function that says whether one does."""
+        """Block writes to the table. Yields a function that returns whether a write is waiting."""
         waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
         with psycopg.connect(self.url(database)) as connection:
             connection.execute(f"LOCK TABLE {table} IN EXCLUSIVE MODE")

@@ -3,17 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.acceptance.steps import operator_of
 from tests.fakes.http import Answer, Receiver
 from tests.fakes.server import authority
-from tests.harness import Install, TenantClient
+from tests.harness import Install
 from tests.manual.pages import PAGES
 from tests.manual.reader import Reader
 from tests.manual.terminal import Terminal
 
 
 def offline(install):
-    """The install trusts the fakes' certificates, and refuses and notes any other host."""
+    """Make the install trust the fakes' certificates, and refuse and record any other host."""
     authority().cert_pem.write_to_path(install.directory / "fakes.pem")
     (install.directory / "strays").touch()
     install.env |= {
@@ -33,14 +32,9 @@ def shared():
         yield offline(install).start(grpc=True)
 
 
-@pytest.fixture(scope="module")
-def operator(shared):
-    return operator_of(shared)
-
-
 @pytest.fixture
 def read(name, request, tmp_path):
-    """Opens the page for a reader at an install. By the test's end, no block may be left."""
+    """Opens a page for a reader at an install. The test must run every block of the page."""
     readers, failed = [], request.session.testsfailed
     # Whatever a command sends to another host comes here instead.
     with Receiver(Answer(502)) as proxy:
@@ -56,25 +50,24 @@ def read(name, request, tmp_path):
         assert [block.place for block in reader.blocks] == [], "No test runs these blocks."
 
 
-def strays_of(install):
+def blocked_hosts_of(install):
     return (install.directory / "strays").read_text().split()
 
 
 @pytest.fixture
-def reader(read, shared, operator):
-    """Has a new tenant of the shared install."""
-    made = operator.post("tenants", {"slug": f"t-{secrets.token_hex(4)}"}).expect(201)
+def reader(read, shared):
+    """A reader with a new tenant of the shared install."""
     reader = read(shared)
-    reader.become(TenantClient(shared.url, made["slug"], made["api_key"], made["ingest_secret"]))
-    before = len(strays_of(shared))
+    reader.become(shared.create_tenant())
+    before = len(blocked_hosts_of(shared))
     yield reader
-    assert strays_of(shared)[before:] == []
+    assert blocked_hosts_of(shared)[before:] == []
 
 
 @pytest.fixture
 def newcomer(read):
-    """Has an install of their own, which is not started."""
+    """A reader with an install of their own, which is not started."""
     with Install() as install:
         yield read(offline(install))
         print(install.logs()[-10_000:])
-        assert strays_of(install) == []
+        assert blocked_hosts_of(install) == []

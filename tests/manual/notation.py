@@ -1,4 +1,4 @@
-"""How the manual writes requests, commands and answers. docs/concepts.md tells its readers."""
+"""Parses the manual's requests, commands and responses. docs/concepts.md gives the notation."""
 
 import json
 import re
@@ -30,7 +30,7 @@ class Command:
 
 
 def commands(text):
-    """A command goes on while a quote is open or its line ends with a backslash."""
+    """Split into commands. One continues while a quote is open or a line ends with a backslash."""
     found = []
     for line in filter(str.strip, text.splitlines()):
         if found and not found[-1].is_whole:

@@ -1,4 +1,4 @@
-"""Does what a page says, from its first block to its last."""
+"""Runs a page's examples, from its first block to its last."""
 
 import re
 import time
@@ -18,7 +18,7 @@ PROMPTS = {
 
 
 def eventually(step, patient):
-    """Sending goes on in the background, so a look may have to be repeated."""
+    """Messages are sent in the background, so a read may have to be repeated."""
     deadline = time.monotonic() + 30 * patient
     while True:
         try:
@@ -43,7 +43,7 @@ class Reader:
         self.terminal.export(**values)
 
     def become(self, tenant):
-        """This tenant is the page's `acme`."""
+        """Use this tenant as the page's `acme`."""
         self.tenant = tenant
         self.swaps["acme"] = tenant.slug
         self.remember(API_KEY=tenant.api_key, INGEST_SECRET=tenant.ingest_secret)

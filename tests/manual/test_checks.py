@@ -29,7 +29,7 @@ def test_a_request_that_shows_no_status_is_refused():
 
 
 @pytest.mark.parametrize("printed", ["{}", '{"a": []}', '{"a": [{"b": 2}]}', '{"a": [{"c": 1}]}'])
-def test_an_answer_unlike_the_page_s_is_refused(printed):
+def test_a_response_that_differs_from_the_page_is_refused(printed):
     with pytest.raises(AssertionError, match="the page shows"):
         notation.named_values('{"a": [{"b": 1}]}', printed)
 

@@ -197,7 +197,7 @@ def test_the_producer_s_event_is_stored(newcomer, rabbit):
 
 
 @follows("docs/rules.md")
-def test_the_rules_match_and_gather(reader):
+def test_the_rules_match_and_make_a_digest(reader):
     tenant = reader.tenant
     add_template(tenant, "shipped", SHIPPED)
     add_template(tenant, "comments", {"subject": "{{ digest.count }} comments"})
@@ -246,7 +246,7 @@ def test_a_whatsapp_template_is_approved_and_sent(reader):
         wait_until_sent(reader.tenant, 1)
         add_config(reader.tenant, "whatsapp", "t2", t2.settings(), key="t2")
         reader.finish()
-        # Or the shared install would go on asking a fake that has gone.
+        # Otherwise the shared install would keep polling a fake that has stopped.
         reader.tenant.request("DELETE", "channel-configs/whatsapp").expect(204)
     assert '"QK4"' in json.dumps(meta.messages)
 
@@ -288,7 +288,7 @@ def test_the_gateway_gets_its_form(reader):
 
 
 @follows("docs/providers/custom.md")
-def test_a_provider_of_one_s_own_sends(newcomer, tmp_path):
+def test_a_custom_provider_sends(newcomer, tmp_path):
     install = newcomer.install
     variable, _, value = newcomer.take("sh").strip().partition("=")
     (tmp_path / "acme_sms.py").write_text(newcomer.take("python"))
@@ -347,7 +347,7 @@ def test_the_widget_the_api_and_the_socket_show_an_arrival(reader, page, site): 
 
 
 @follows("docs/monitoring.md")
-def test_the_scrape_that_prometheus_would_make_is_answered(reader):
+def test_the_prometheus_scrape_config_works(reader):
     config = yaml.safe_load(reader.take("yaml"))
     (job,) = config["scrape_configs"]
     assert [(ROOT / "docs" / name).exists() for name in config["rule_files"]] == [True]
@@ -355,6 +355,15 @@ def test_the_scrape_that_prometheus_would_make_is_answered(reader):
     header = {"Authorization": f"{job['authorization'].get('type', 'Bearer')} {token}"}
     reply = reader.install.client.get(job.get("metrics_path", "/metrics"), headers=header)
     assert (reply.status, b"\ntidings_workers " in reply.body) == (200, True)
+
+
+@follows("docs/architecture.md")
+def test_the_diagram_names_files_that_exist(name):
+    (diagram,) = PAGES[name].blocks
+    paths = re.findall(r"[\w/]+\.py", diagram.text)
+    assert "intake/accept.py" in paths
+    for path in paths:
+        assert (ROOT / path).exists() or (ROOT / "notifications" / path).exists(), path
 
 
 @pytest.mark.embedded
@@ -367,5 +376,5 @@ def test_the_example_test_passes(reader, new_install):
 
 
 @pytest.mark.parametrize("name", [n for n in PAGES if PAGES[n].blocks and n not in FOLLOWED])
-def test_a_page_that_assumes_only_a_tenant_runs_as_it_stands(reader):
+def test_a_page_that_needs_only_a_tenant_runs_as_written(reader):
     reader.finish()

@@ -54,7 +54,7 @@ def unknown(pattern, exists):
 
 
 def targets(page):
-    """Where its links within the project lead, each with its anchor."""
+    """Return the targets of the page's links within the project, each with its anchor."""
     for link in page.links:
         if not link.startswith("https://"):
             path, _, anchor = link.partition("#")

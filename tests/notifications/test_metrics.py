@@ -7,14 +7,14 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from notifications import tasks
-from notifications.console import rollups
 from notifications.models import Rollup
+from notifications.stats import rollups
 from tests.fakes.http import Answer
 from tests.fakes.vendors import twilio
 from tests.fixtures import Api, work
 from tests.harness import Client, wait_until
 from tests.harness.environment import ROOT
-from tests.notifications.delivery.test_caps import phones
+from tests.notifications.delivery.lanes.test_daily_caps import phones
 from tests.notifications.delivery.test_receipts import Phone
 
 
@@ -54,7 +54,7 @@ def test_metrics_take_their_own_token_or_an_operators_key(tenant, operator, sett
     assert [status(token) for token in ("for-prometheus", "for")] == [200, 401]
 
 
-def test_counters_never_fall_and_a_receipt_is_no_second_send(tenant, scrape):
+def test_counters_never_fall_and_a_receipt_is_not_counted_as_a_send(tenant, scrape):
     tenant.send("sms", phones(1))
     (failed,) = tenant.settle()
     assert scrape()("deliveries_total", channel="sms", status="failed") == 1
@@ -73,7 +73,7 @@ def test_counters_never_fall_and_a_receipt_is_no_second_send(tenant, scrape):
     assert metric("time_to_send_seconds_bucket", le="+Inf") == 1
 
 
-def test_gauges_tell_what_waits_and_why(tenant, scrape):
+def test_gauges_show_what_waits_and_why(tenant, scrape):
     tenant.config("sms")
     tenant.patch("", {"daily_caps": {"sms": 10}}).expect(200)
     tenant.send("sms", phones(12))
@@ -104,6 +104,7 @@ def twilio_at(receiver):
         return vendor.settings() | {"base_url": receiver.url}
 
 
+@pytest.mark.slow
 def test_the_web_process_reports_what_workers_and_beat_do(new_install):
     install = new_install(env={"TIDINGS_METRICS_TOKEN": "for-prometheus"}).start()
     install.create_tenant().post(

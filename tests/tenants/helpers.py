@@ -44,6 +44,6 @@ def member(tenant, role="viewer", email=None, name=""):
 
 
 def recipient(tenant, id):
-    """Store a recipient, and answer a client that holds their token."""
+    """Store a recipient, and return a client that holds their token."""
     assert tenant.put(f"recipients/{id}", {}).status in (200, 201)
     return Api(tenant.post(f"recipients/{id}/token").expect(200)["token"], tenant.prefix)

@@ -13,6 +13,11 @@ SHOP = "https://shop.example.com"
 ALLOW = "Access-Control-Allow-Origin"
 
 
+def access_now(token):
+    caller = find_caller(token)
+    return caller.access_to("acme") if caller else None
+
+
 @pytest.mark.parametrize(
     ("role", "statuses"),
     [
@@ -56,35 +61,35 @@ def test_an_operators_login_reaches_every_tenant(tenant):
 def test_a_changed_role_and_a_removal_apply_at_once(tenant):
     ada = member(tenant, "editor")
     inbox_token = tenant.post(f"recipients/{ada.recipient}/token").expect(200)["token"]
-    connected, widget = find_caller(ada.token), find_caller(inbox_token)
+    connected, widget = ada.token, inbox_token
 
     tenant.patch(f"members/{ada.id}", {"role": "viewer"}).expect(200)
-    assert (connected.enter("acme")[1], widget.enter("acme")[1]) == (Right.READ, Right.NONE)
+    assert (access_now(connected)[1], access_now(widget)[1]) == (Right.READ, Right.NONE)
     tenant.delete(f"members/{ada.id}").expect(204)
 
-    assert (connected.enter("acme"), widget.enter("acme")) == (None, None)
+    assert (access_now(connected), access_now(widget)) == (None, None)
     ada.get(f"recipients/{ada.recipient}/devices").expect(404)
 
 
 def test_a_deactivated_user_and_a_revoked_key_lose_open_connections_too(tenant):
     ada, key = member(tenant), tenant.post("api-keys", {}).expect(201)
-    connected = [find_caller(ada.token), find_caller(key["key"])]
-    assert all(caller.enter("acme") for caller in connected)
+    connected = [ada.token, key["key"]]
+    assert all(access_now(caller) for caller in connected)
 
     User.objects.update(is_active=False)
     tenant.delete(f"api-keys/{key['id']}").expect(204)
 
-    assert [caller.enter("acme") for caller in connected] == [None, None]
+    assert [access_now(caller) for caller in connected] == [None, None]
     ada.get("rules").expect(401)
     auth("refresh", refresh=ada.refresh).expect(401)
     auth("login", email=ada.email, password=PASSWORD).expect(401)
 
 
-# On PostgreSQL the look-up goes round Django's cursor, which does the counting.
+# On PostgreSQL the look-up bypasses Django's cursor, which does the counting.
 @pytest.mark.embedded
-def test_a_key_enters_its_tenant_with_one_query(tenant, django_assert_num_queries):
+def test_a_key_is_authorised_with_one_query(tenant, django_assert_num_queries):
     with django_assert_num_queries(1):
-        assert find_caller(tenant.api_key).enter_as_found("acme")
+        assert find_caller(tenant.api_key).access_to("acme")
 
 
 def test_an_unaccepted_invitation_replaces_no_owner(tenant):
@@ -111,13 +116,22 @@ def test_a_viewer_manages_only_their_own_devices(tenant):
     ada.post(f"recipients/{bob.recipient}/devices", {"token": "phone"}).expect(403)
 
 
-@pytest.mark.parametrize(("scope", "status"), [("send", 200), ("read", 403), ("manage", 200)])
-def test_making_a_recipient_token_needs_more_than_reading(tenant, scope, status):
+@pytest.mark.parametrize(
+    ("scope", "status"), [("send", 403), ("backend", 200), ("read", 403), ("manage", 200)]
+)
+def test_making_a_recipient_token_needs_more_than_reading_or_sending(tenant, scope, status):
     tenant.put("recipients/u1", {}).expect(201)
     key = Api(tenant.post("api-keys", {"scope": scope}).expect(201)["key"], tenant.prefix)
 
     key.post("recipients/u1/token").expect(status)
     tenant.post("recipients/nobody/token").expect(404)
+
+
+@pytest.mark.parametrize(("role", "status"), [("viewer", 403), ("editor", 200), ("owner", 200)])
+def test_an_editor_or_owner_makes_recipient_tokens(tenant, role, status):
+    tenant.put("recipients/u1", {}).expect(201)
+
+    member(tenant, role).post("recipients/u1/token").expect(status)
 
 
 def test_only_listed_origins_read_a_recipients_routes_and_their_errors(tenant, new_tenant):
@@ -153,7 +167,7 @@ def test_what_is_not_an_origin_is_refused(tenant, origin):
     assert "origin" in tenant.patch("", {"allowed_origins": [origin]}).expect(400)["detail"]
 
 
-def test_an_origin_is_allowed_whole_and_by_tenant(tenant, new_tenant, settings):
+def test_an_origin_must_match_exactly_and_is_allowed_per_tenant(tenant, new_tenant, settings):
     new_tenant("other")
     tenant.patch("", {"allowed_origins": [SHOP]}).expect(200)
     ids = dict(Tenant.objects.values_list("slug", "pk"))

@@ -11,10 +11,10 @@ from django.test import Client
 from django.utils import timezone
 
 from channels_app.models import ChannelConfig
-from notifications.delivery import alerts
+from notifications.delivery.lanes import alerts
 from tenants.access import find_caller
-from tenants.accounts import renewals
-from tenants.models import Tries, User
+from tenants.accounts import refresh_tokens
+from tenants.models import ThrottleCount, User
 from tests.fixtures import Api
 from tests.tenants.helpers import PASSWORD, auth, mailed_path, mailed_token, member
 
@@ -46,7 +46,7 @@ def closed_port():
         yield held.getsockname()[1]
 
 
-def test_an_invitation_opens_one_membership_once(tenant, new_tenant):
+def test_an_invitation_grants_one_membership_once(tenant, new_tenant):
     invite(new_tenant("other"))
     made = invite(tenant)
     invitation = mailed_token(ADA)
@@ -63,7 +63,7 @@ def test_an_invitation_opens_one_membership_once(tenant, new_tenant):
     register(invitation=invitation).expect(400)
 
 
-def test_an_expired_or_withdrawn_invitation_opens_nothing(tenant, settings):
+def test_an_expired_or_withdrawn_invitation_grants_nothing(tenant, settings):
     tenant.delete(f"members/{invite(tenant)['id']}").expect(204)
     register(invitation=mailed_token(ADA)).expect(400)
 
@@ -175,8 +175,8 @@ def test_a_refresh_token_works_once_even_for_requests_that_race(tenant):
     assert tenants_of(auth("refresh", refresh=won.expect(200)["refresh"]).expect(200)) == ["acme"]
 
 
-def test_a_refresh_token_that_returns_later_ends_its_login_and_no_other(tenant, monkeypatch):
-    monkeypatch.setattr(renewals, "RACE", timedelta(0))
+def test_a_refresh_token_that_is_reused_later_ends_its_login_and_no_other(tenant, monkeypatch):
+    monkeypatch.setattr(refresh_tokens, "REUSE_GRACE", timedelta(0))
     ada = member(tenant, email=ADA)
     elsewhere = auth("login", email=ADA, password=PASSWORD).expect(200)
     second = auth("refresh", refresh=ada.refresh).expect(200)
@@ -195,7 +195,7 @@ def test_an_invited_owner_gets_no_alert_before_accepting(tenant, mailoutbox):
 
     def alerted():
         ChannelConfig.objects.update(problem="Refused", problem_at=timezone.now(), alerted_at=None)
-        alerts.mail_owners()
+        alerts.email_owners()
         return mailoutbox[-1].to
 
     assert alerted() == ["operator@example.com"]
@@ -203,7 +203,7 @@ def test_an_invited_owner_gets_no_alert_before_accepting(tenant, mailoutbox):
     assert alerted() == [ADA]
 
 
-def test_an_invited_member_hears_nothing_before_accepting(tenant):
+def test_an_invited_member_is_not_notified_before_accepting(tenant):
     invited = invite(tenant)["recipient"]
     tenant.config("email")
     tenant.rule("email")
@@ -270,7 +270,7 @@ def test_the_reset_pages_lead_from_the_login_back_to_it(tenant):
     assert log_in_to_admin(NEW, browser).status_code == 302
 
 
-def test_answers_do_not_tell_whether_an_account_exists(tenant, settings):
+def test_responses_do_not_reveal_whether_an_account_exists(tenant, settings):
     settings.TIDINGS_LOGIN_TRIES = 1
     member(tenant, email=ADA)
 
@@ -302,10 +302,10 @@ def test_the_api_and_the_admin_share_a_login_limit_that_needs_no_redis(
 
     refusal = auth("login", email=ADA, password=PASSWORD)
     assert refusal.status == 429 and 0 < int(refusal.headers["Retry-After"]) <= 900
-    assert "Too many tries" in log_in_to_admin(PASSWORD).text
+    assert "Too many attempts" in log_in_to_admin(PASSWORD).text
     assert log_in_to_admin(PASSWORD, REMOTE_ADDR="192.0.2.1").status_code == 302
 
-    Tries.objects.update(until=timezone.now())
+    ThrottleCount.objects.update(until=timezone.now())
     auth("login", email=ADA, password=PASSWORD).expect(200)
 
 

@@ -1,4 +1,4 @@
-"""Walks the whole URL table with each kind of token, after what it must not reach."""
+"""Calls every route with each kind of token, to check what the token must not reach."""
 
 import re
 from functools import partial
@@ -10,12 +10,17 @@ from django.core import serializers
 from django.urls import get_resolver
 from drf_spectacular.generators import EndpointEnumerator
 
+from tenants.admin.display import url_of as admin_url
+from tenants.models import ApiKey
+from tests.admin.browsing import an_operator
+from tests.fixtures import Api
 from tests.tenants.helpers import member, recipient
 
 MARK = "victims-own"
 BODIES = ({}, {"name": "changed"}, {"recipients": ["x"]}, {"all": True})
-# What belongs to no tenant.
+# Routes that belong to no tenant.
 PUBLIC = ("/api/schema", "/api/docs", "/api/v1/auth/")
+SENDING = {"/events", "/events/batch", "/send", "/events/{pk}/cancel"}
 
 
 def endpoints(only=lambda view: True):
@@ -33,7 +38,7 @@ def url_of(names, path, slug):
 
 
 def fill(victim, receiver):
-    """Give the victim one of everything; answer the names that each kind goes by in a URL."""
+    """Give the victim one resource of each kind, and return their URL identifiers."""
     victim.webhook(receiver, key=MARK)
     victim.template(MARK, text=MARK)
     victim.rule("webhook", "in_app", key=MARK)
@@ -82,7 +87,7 @@ def test_one_tenant_reaches_nothing_of_another(new_tenant, receiver, holder):
                     method,
                     path,
                 )
-            # What these make, in the intruder's own tenant, would bear the mark.
+            # These would create a resource that contains MARK in the intruder's own tenant.
             if method != "PUT" and "/topics/" not in path:
                 own = intruder.request(method, url(path, "intruder"), body)
                 assert own.status < 500 and (own.status >= 400 or MARK.encode() not in own.body), (
@@ -115,6 +120,40 @@ def test_a_viewer_reads_everything_and_changes_nothing(tenant, receiver):
     assert snapshot("acme") == before
 
 
+@pytest.mark.parametrize("owner", ["acme", "*"], ids=["tenant", "operator"])
+@pytest.mark.parametrize(
+    ("scope", "allowed"), [("send", SENDING), ("backend", {*SENDING, "/recipients/{id}/token"})]
+)
+def test_a_producers_key_reaches_only_its_routes(tenant, receiver, owner, scope, allowed):
+    names, form = fill(tenant, receiver), admin_url(ApiKey, page="add", tenant=owner)
+    key = Api(*an_operator().submit(form, {"scope": scope}).shown_once)
+
+    reached = set()
+    for method, path in endpoints():
+        url = url_of(names, path, "acme")
+        reply = key.request(method, url, None if method == "GET" else {})
+        assert MARK.encode() not in reply.body, (method, path)
+        # The ingest asks for a signature, not a key.
+        if reply.status not in ((401, 404) if "/ingest/" in f"{path}/" else (403,)):
+            reached.add((method, path.removeprefix("/api/v1/tenants/{slug}")))
+
+    assert reached == {("POST", path) for path in allowed}
+    key.get("/metrics").expect(403)
+
+
+def test_a_send_key_gets_back_only_ids_and_counts(tenant, receiver):
+    fill(tenant, receiver)
+    key = Api(tenant.post("api-keys", {}).expect(201)["key"], tenant.prefix)
+    event = {"type": MARK, "to": [MARK]}
+    send = {"channel": "in_app", "template": MARK, "to": [MARK]}
+
+    sent = key.post("send", send).expect(202)
+    (batched,) = key.post("events/batch", {"events": [event]}).expect(202)["events"]
+    assert set(sent) == set(batched) == set(key.post("events", event).expect(202)) == {"id"}
+    assert set(key.post(f"events/{sent['id']}/cancel").expect(200)) == {"cancelled", "too_late"}
+    key.post("events/preview", event).expect(403)
+
+
 def test_a_recipient_token_reaches_only_its_recipients_routes(tenant, new_tenant, receiver):
     names = fill(tenant, receiver)
     own, neighbour = recipient(tenant, MARK), recipient(tenant, "neighbour")
@@ -137,7 +176,7 @@ def test_a_recipient_token_reaches_only_its_recipients_routes(tenant, new_tenant
         assert own.request(method, url_of(names, path, "acme"), {}).status not in (401, 403), path
 
 
-def test_every_route_asks_who_is_calling(tenant):
+def test_every_route_requires_authentication(tenant):
     for method, path in endpoints():
         url = re.sub(r"\{\w+\}", str(uuid4()), path.replace("{slug}", "acme"))
         reply = tenant.anonymous().request(method, url, {})

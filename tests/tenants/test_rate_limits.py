@@ -1,6 +1,5 @@
 """A tenant's API rate limit."""
 
-import json
 import time
 
 import grpc
@@ -8,10 +7,11 @@ import pytest
 from limits import RateLimitItemPerMinute
 
 from tenants.models import Tenant
-from tenants.rate_limits import TIMEOUT_SECONDS, Counter
+from tenants.rate_limits import REDIS_TIMEOUT_SECONDS, RateLimiter
+from tests.acceptance.steps import operator_of
 from tests.admin.browsing import an_operator, member_of
 from tests.fixtures import Api
-from tests.harness import Client, Redis, wait_until
+from tests.harness import Redis, wait_until
 from tests.harness.rpc import RpcClient
 
 EVENT = {"type": "thing.happened"}
@@ -40,13 +40,13 @@ def test_past_the_limit_a_request_is_refused_until_retry_after(tenant, operator,
 
 def test_the_installs_limit_is_for_tenants_without_their_own(new_tenant, operator, settings):
     settings.TIDINGS_RATE_LIMIT = {"count": 1, "seconds": 60}
-    usual, favoured = new_tenant(), new_tenant()
-    limit(operator, favoured, 2)
+    usual, custom = new_tenant(), new_tenant()
+    limit(operator, custom, 2)
     assert statuses(usual, 2) == [202, 429]
-    assert statuses(favoured, 3) == [202, 202, 429]
+    assert statuses(custom, 3) == [202, 202, 429]
 
 
-def test_strangers_and_recipients_cannot_use_up_the_producers_count(tenant, operator):
+def test_outsiders_and_recipients_cannot_use_up_the_producers_limit(tenant, operator):
     tenant.put("recipients/ada", {})
     ada = Api(tenant.post("recipients/ada/token").json()["token"], tenant.prefix)
     limit(operator, tenant, 1)
@@ -71,11 +71,11 @@ def test_only_an_operator_changes_the_limit(tenant, operator):
     assert Tenant.objects.get().rate_limit == {"count": 7, "seconds": 60}
 
 
+@pytest.mark.slow
 def test_rest_and_grpc_share_one_count(new_install):
     install = new_install().start(grpc=True)
     tenant = install.create_tenant()
-    key = json.loads(install.manage("create_operator_key", check=True).stdout)["api_key"]
-    limit(Client(install.url, key, "/api/v1/"), tenant, 2)
+    limit(operator_of(install), tenant, 2)
     with RpcClient(install) as rpc:
         assert statuses(tenant, 1) == [202]
         rpc.call("SendEvent", tenant, **EVENT)
@@ -89,13 +89,13 @@ def test_rest_and_grpc_share_one_count(new_install):
 def test_while_redis_hangs_each_process_counts_for_itself_without_waiting():
     item = RateLimitItemPerMinute(3)
     with Redis() as redis:
-        one, other = Counter(redis.url), Counter(redis.url)
-        assert [bool(each.wait(item, "a")) for each in (one, other) * 2] == [0, 0, 0, 1]
+        one, other = RateLimiter(redis.url), RateLimiter(redis.url)
+        assert [bool(each.hit(item, "a")) for each in (one, other) * 2] == [0, 0, 0, 1]
         server = one.shared.storage.get_connection()
         server.client_pause(1500)
         began = time.monotonic()
-        assert [bool(one.wait(item, "b")) for _ in range(100)] == [0] * 3 + [1] * 97
-        assert time.monotonic() - began < 10 * TIMEOUT_SECONDS
+        assert [bool(one.hit(item, "b")) for _ in range(100)] == [0] * 3 + [1] * 97
+        assert time.monotonic() - began < 10 * REDIS_TIMEOUT_SECONDS
         # Only Redis knows that this count is full.
-        wait_until(lambda: not one.away.locked())
-        assert one.wait(item, "a")
+        wait_until(lambda: not one.redis_down.locked())
+        assert one.hit(item, "a")

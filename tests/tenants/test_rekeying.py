@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from channels_app.models import ChannelConfig
 from notifications.models import Source
-from tenants import rekeying
+from tenants import key_rotation
 from tenants.models import Tenant
 from tests.harness import Install
 
@@ -39,7 +39,7 @@ def test_after_a_rotation_the_new_key_alone_reads_everything(secrets, settings):
 
 
 def test_a_secret_that_changes_during_a_rotation_keeps_its_new_value(secrets, monkeypatch):
-    tokens, secret = rekeying._tokens, dict(rekeying._columns())["secret"]
+    tokens, secret = key_rotation._read_tokens, dict(key_rotation._encrypted_columns())["secret"]
 
     def changed_once_read(rows):
         read = list(tokens(rows))
@@ -47,8 +47,8 @@ def test_a_secret_that_changes_during_a_rotation_keeps_its_new_value(secrets, mo
             Source.objects.update(secret="second")
         return read
 
-    monkeypatch.setattr(rekeying, "check", lambda: None)
-    monkeypatch.setattr(rekeying, "_tokens", changed_once_read)
+    monkeypatch.setattr(key_rotation, "check_keys", lambda: None)
+    monkeypatch.setattr(key_rotation, "_read_tokens", changed_once_read)
     rotate()
     assert Source.objects.get().secret == "second"
 
@@ -59,6 +59,7 @@ def test_a_rotation_without_the_old_key_is_refused(secrets, settings):
         rotate()
 
 
+@pytest.mark.slow
 def test_the_wrong_key_stops_the_start():
     with Install(env={"TIDINGS_ENCRYPTION_KEYS": NEW}) as install:
         install.create_tenant()

@@ -2,7 +2,9 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
-from tenants.models import AuditEntry
+from tenants.admin.display import url_of
+from tenants.models import ApiKey, AuditEntry
+from tests.admin.browsing import an_operator
 from tests.fixtures import Api, TenantApi, command
 
 
@@ -33,7 +35,7 @@ def test_create_tenant_names_a_bad_slug(tenant):
 
 
 def test_a_key_is_shown_once_and_stops_working_when_revoked(tenant):
-    made = tenant.post("api-keys", {"name": "shop"}).expect(201)
+    made = tenant.post("api-keys", {"name": "shop", "scope": "read"}).expect(201)
     shop = Api(made["key"], tenant.prefix)
     shop.get("rules").expect(200)
     assert tenant.get(f"api-keys/{made['id']}").json()["key"] is None
@@ -46,7 +48,12 @@ def test_a_key_is_shown_once_and_stops_working_when_revoked(tenant):
 
 @pytest.mark.parametrize(
     ("scope", "statuses"),
-    [("send", [202, 403, 403]), ("read", [403, 200, 403]), ("manage", [202, 200, 201])],
+    [
+        ("send", [202, 403, 403]),
+        ("backend", [202, 403, 403]),
+        ("read", [403, 200, 403]),
+        ("manage", [202, 200, 201]),
+    ],
 )
 def test_a_keys_scope_limits_it(tenant, scope, statuses):
     key = Api(tenant.post("api-keys", {"scope": scope}).expect(201)["key"], tenant.prefix)
@@ -54,6 +61,22 @@ def test_a_keys_scope_limits_it(tenant, scope, statuses):
     replies = [key.post("events", {"type": "t"}), key.get("events"), key.post("api-keys", {})]
 
     assert [reply.status for reply in replies] == statuses
+
+
+def test_a_new_key_has_the_narrowest_scope_unless_it_is_a_tenants_first(tenant):
+    assert tenant.post("api-keys", {}).expect(201)["scope"] == "send"
+    assert [key["scope"] for key in tenant.list("api-keys")] == ["send", "manage"]
+
+
+@pytest.mark.parametrize("owner", ["acme", "*"])
+@pytest.mark.parametrize("typed", [{}, {"scope": ""}])
+def test_the_admin_makes_a_key_with_the_narrowest_scope(tenant, owner, typed):
+    (token,) = an_operator().submit(url_of(ApiKey, page="add", tenant=owner), typed).shown_once
+    key = Api(token, tenant.prefix)
+
+    key.post("events", {"type": "t"}).expect(202)
+    key.get("events").expect(403)
+    key.post("recipients/u1/token").expect(403)
 
 
 def test_a_tenant_keeps_its_last_owner(tenant):

@@ -17,19 +17,19 @@ from pathlib import Path
 
 from tests.harness.environment import ROOT
 from tests.upgrades import stored
-from tests.upgrades.filling import Filling
+from tests.upgrades.filling import Filler
 from tests.upgrades.releases import files_of
-from tests.upgrades.world import KEYS, SITE
+from tests.upgrades.support import KEYS, SITE
 
 
 def test_a_release_fills_every_table(new_install, vendors):
     version, checkout = os.environ["RELEASE"], Path(os.environ.get("CHECKOUT", ROOT)).resolve()
     install = new_install(env=KEYS | SITE, migrated=False)
-    notes = Filling(install, vendors, checkout).run()
+    notes = Filler(install, vendors, checkout).run()
     stored.assert_full(install)
 
     notes |= {"ports": vendors.ports(), "filled_at": int(time.time())}
-    texts = stored.dump(install), _a_line_each(notes)
+    texts = stored.dump(install), _one_entry_per_line(notes)
     for path, text in zip(files_of(version, install.postgres), texts, strict=True):
         for local in (socket.gethostname(), str(checkout), tempfile.gettempdir()):
             assert not re.search(rf"(?<![\w-]){re.escape(local)}(?![\w-])", text)
@@ -37,7 +37,7 @@ def test_a_release_fills_every_table(new_install, vendors):
         path.write_bytes(text.encode())
 
 
-def _a_line_each(notes):
+def _one_entry_per_line(notes):
     def entries(mapping):
         return [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in mapping.items()]
 

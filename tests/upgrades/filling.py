@@ -1,8 +1,8 @@
 """Fills every table of an install through the product's own interfaces.
 
-The tenant `shop` has a finished history. `depot` has work of every kind in hand when the install
-is killed. Returns notes: the secrets that were shown once, what the API answered at the end, and
-what is owed to the vendors.
+The tenant `shop` has a finished history. `depot` has pending work of every kind when the install
+is killed. Returns notes: the secrets that were shown once, what the API returned at the end, and
+the messages that the vendors have yet to receive.
 """
 
 import re
@@ -12,11 +12,12 @@ from urllib.parse import urlsplit
 
 from tests.acceptance.steps import add_config
 from tests.fakes.http import HANG, Answer
+from tests.fakes.vendors import meta
 from tests.fakes.vendors.postmark import CALLBACK_SECRET, Case
 from tests.harness import Client, TenantClient, wait_until
 from tests.harness.environment import ROOT
 from tests.upgrades.stored import rows_in
-from tests.upgrades.world import WHATSAPP_BODY, Console, read, run_only
+from tests.upgrades.support import WHATSAPP_BODY, AdminBrowser, read, run_only
 
 DAY = 24 * 3600
 SOON = 2
@@ -24,7 +25,7 @@ OPERATOR, EDITOR = "operator@example.com", "editor@example.com"
 EDITOR_PASSWORD = "a-password-for-tests"
 SOURCE_SECRET = "a-source-secret-for-tests"
 EVERY_BYTE = bytes(range(256))
-AWKWARD = "nul \0 tab \t line \n slash \\N quote '\" طلب 订单 🚚"
+SPECIAL_TEXT = "nul \0 tab \t line \n slash \\N quote '\" طلب 订单 🚚"
 ORDER = {"subject": "Order {{ data.order }} has shipped", "text": "{{ unsubscribe_url }}"}
 LISTS = (
     "api-keys", "channel-configs", "members", "notifications", "recipients", "rules", "sources",
@@ -70,10 +71,10 @@ def wait_for_delivery(tenant, query):
     return wait_until(lambda: tenant.list(f"deliveries?{query}"), what=query)[0]
 
 
-class Filling:
+class Filler:
     def __init__(self, install, vendors, checkout=ROOT):
         self.install, self.vendors, self.checkout = install, vendors, checkout
-        self.console = Console(install)
+        self.admin = AdminBrowser(install)
         self.notes = {"tenants": {}}
 
     def run(self):
@@ -82,11 +83,11 @@ class Filling:
         self.write_history()
         self.report_on_history()
         self.configure_depot()
-        wait_until(self.is_at_rest)
+        wait_until(self.is_idle)
         assert self.install.stop() == [0]
 
         run_only(self.install, "deliver_webhook", checkout=self.checkout)
-        self.leave_work_in_hand()
+        self.leave_pending_work()
         answers = {path: read(self.operator, path) for path in self.paths()}
         self.install.kill()
         self.vendors.hooks.answer = Answer()
@@ -94,7 +95,7 @@ class Filling:
 
     def set_up(self, process):
         password = re.search(r"Password: +(\S+)", process.log())[1]
-        self.console.submit("/admin/login/", username=OPERATOR, password=password)
+        self.admin.submit("/admin/login/", username=OPERATOR, password=password)
         login = {"email": OPERATOR, "password": password}
         token = self.install.client.post("/api/v1/auth/login", login).expect(200)["access"]
         self.operator = Client(self.install.url, token, "/api/v1/")
@@ -149,8 +150,9 @@ class Filling:
         add_rule(shop, "hooked", {"channel": "webhook"})
         add_rule(shop, "texted", {"channel": "sms", "template": "common"})
 
-        buyer = person("buyer") | {"phone": "+14155550123", "data": {"note": AWKWARD}}
-        shop.request("PUT", "recipients/buyer", buyer).expect(201)
+        buyer = person("buyer") | {"phone": "+14155550123", "data": {"note": SPECIAL_TEXT}}
+        shop.request("PUT", "recipients/buyer", {"email": "earlier@example.com"}).expect(201)
+        shop.request("PUT", "recipients/buyer", buyer).expect(200)
         shop.post("recipients/buyer/devices", {"token": "device-1", "platform": "web"}).expect(201)
         shop.request("PATCH", "recipients/buyer/preferences", {"channels": {"push": False}})
         shop.request("PATCH", "preferences", {"channels": {"whatsapp": False}}).expect(200)
@@ -175,9 +177,9 @@ class Filling:
         wait_for_delivery(shop, "channel=webhook&status=sent")
         route(shop, "texted", "buyer", data={"code": "123456"}, sensitive=True)
         route(shop, "mailed", {"email": "gone@example.com"}, data={"order": 5})
-        route(shop, "unheard", data={"note": AWKWARD})
-        called_off = route(shop, "mailed", "buyer", data={"order": 6}, send_at=later(DAY))
-        shop.post(f"events/{called_off}/cancel").expect(200)
+        route(shop, "unheard", data={"note": SPECIAL_TEXT})
+        cancelled = route(shop, "mailed", "buyer", data={"order": 6}, send_at=later(DAY))
+        shop.post(f"events/{cancelled}/cancel").expect(200)
         self.vendors.postmark.script(Case.BAD_CONTENT)
         route(shop, "mailed", "buyer", data={"order": 7})
         wait_for_delivery(shop, "status=failed")
@@ -210,10 +212,15 @@ class Filling:
         add_config(depot, "email", "smtp", vendors.smtp.settings())
         hook = add_config(depot, "webhook", "webhook", {"url": vendors.hooks.url})
         self.notes["webhook_secret"] = hook["settings"]["secret"]
-        add_config(depot, "whatsapp", "meta", vendors.meta.settings())
+        whatsapp = add_config(depot, "whatsapp", "meta", vendors.meta.settings())
+        contact = {"wa_id": "14155550100", "user_id": "US.1349"}
+        seen = {"metadata": {"phone_number_id": meta.PHONE}, "contacts": [contact]}
+        body, headers = meta.webhook("messages", seen)
+        path = urlsplit(whatsapp["callback_url"]).path
+        assert Client(self.install.url).post(path, body=body, headers=headers).status == 200
         approved = [{"config": "whatsapp", "language": "en", "name": "shipped"}]
-        worded = {"key": "shipped", "content": {"en": {"body": WHATSAPP_BODY}}}
-        depot.post("whatsapp-templates", worded | {"approved": approved}).expect(201)
+        template = {"key": "shipped", "content": {"en": {"body": WHATSAPP_BODY}}}
+        depot.post("whatsapp-templates", template | {"approved": approved}).expect(201)
         listed = "{% for event in events %}{{ event.data.n }}{% endfor %}"
         for key, subject in {"plain": "{{ data.subject }}", "listed": f"Digest {listed}"}.items():
             content = {"en": {"subject": subject, "text": "Hello"}}
@@ -241,8 +248,8 @@ class Filling:
         table = f"email,subject\nsupplier@example.com,{subject}"
         return upload(self.depot, table, kind="send", channel="email", template="plain")
 
-    def is_at_rest(self):
-        """Nothing is in hand, and the periodic tasks have left their rows."""
+    def is_idle(self):
+        """Whether no work is pending, and the periodic tasks have written their rows."""
         tenants = (self.shop, self.depot)
         rows = [row for tenant in tenants for row in tenant.list("deliveries")]
         tables = ("notifications_total", "notifications_searchblock", "channels_app_whatsapppoll")
@@ -250,16 +257,17 @@ class Filling:
         ended = all(row["ended_at"] for row in rows)
         return ended and all(rows_in(self.install, table) for table in tables)
 
-    def leave_work_in_hand(self):
+    def leave_pending_work(self):
         depot = self.depot
-        self.console.submit("/admin/notifications/bulkjob/replay/?tenant=depot")
+        self.admin.submit("/admin/notifications/bulkjob/replay/?tenant=depot")
         self.vendors.hooks.answer = HANG
-        route(depot, "hooked", data={"note": AWKWARD})
+        route(depot, "hooked", data={"note": SPECIAL_TEXT})
         self.notes["in_flight"] = wait_for_delivery(depot, "status=sending")["id"]
         route(depot, "mailed", "driver", data={"subject": "Pending"}, ttl=DAY)
         soon = route(depot, "mailed", "driver", data={"subject": "Scheduled"}, send_at=later(SOON))
         route(depot, "mailed", "driver", data={"subject": "Not yet"}, send_at=later(7 * DAY))
         route(depot, "mailed", {"topic": "crew"}, data={"subject": "Expanded"})
+        route(depot, "mailed", "driver", data={"subject": "Left out"}, exclude=["driver"])
         route(depot, "shown", "driver", data={"subject": "Awaited"})
         route(depot, "chatted", {"phone": "+14155550124"}, data={"order": 7})
         for n in (1, 2):
@@ -276,7 +284,7 @@ class Filling:
         depot.post("send", send | {"content": {"subject": "Unrouted", "text": "Hi"}}).expect(202)
         assert depot.post(f"{self.uploads[1]}/start", {}).status < 300
         self.notes["unchecked_upload"] = self.upload_mail("Never started")
-        # Until it is due, the answer about it depends on the clock.
+        # Until it is due, the API's response about it depends on the clock.
         wait_until(lambda: depot.list(f"deliveries?event={soon}")[0]["reason"] != "scheduled")
         self.notes["mail_owed"] = {
             "clerk@example.com": ["Digest 3", "Expanded", "Replayed"],

@@ -1,4 +1,4 @@
-"""Runs the commands of docs/backups.md as they stand there."""
+"""Runs the commands of docs/backups.md exactly as they are written."""
 
 import re
 import subprocess
@@ -19,7 +19,7 @@ def commands():
 
 
 def follow(heading, install, **variables):
-    """In the install's folder, whose `data` is its data. Returns the variables afterwards."""
+    """Run a section in the install's folder, on its `data`. Return the variables afterwards."""
     manage = install.directory / "manage.py"
     if not manage.exists():
         manage.symlink_to(ROOT / "manage.py")

@@ -1,4 +1,4 @@
-"""`up` from any checkout, working only some queues, so that the others' work stays undone.
+"""Runs `up` from any checkout with only some queues, so that the others' work stays pending.
 
 python runner.py CHECKOUT PORT QUEUE...
 """
@@ -17,11 +17,11 @@ if __name__ == "__main__":
     from django.core.management import call_command
 
     from config.management.commands import up
-    from notifications.centre import blocks
     from notifications.routing import audience
+    from notifications.search import blocks
 
     assert up.__file__.startswith(checkout)
     up.QUEUES = queues or up.QUEUES
     # A few rows then make search blocks and a large topic, which keeps the dumps small.
-    blocks.MOST_LOOSE, audience.SMALL_TOPIC = 8, 2
+    blocks.MAX_UNSEALED, audience.FIRST_CHUNK_SIZE = 8, 2
     call_command("up", port=int(port))

@@ -14,7 +14,7 @@ from tests.fakes.http import HANG, Answer, Receiver
 from tests.harness import Install, TenantClient, wait_until
 from tests.upgrades import manual
 from tests.upgrades.filling import add_rule, later, route, wait_for_delivery
-from tests.upgrades.world import HANGING, KEYS
+from tests.upgrades.support import HANGING, KEYS
 
 ENDED, SENDING, PENDING, FIRST_OF_STREAM = 0, 1, 2, 3
 ONCE = {"Idempotency-Key": "once"}
@@ -31,7 +31,7 @@ def test_the_page_has_no_commands_but_those_that_are_tested():
 
 
 def client_tools(install):
-    """The server's own, since pg_dump must be as new as it."""
+    """Use the server's own tools, because pg_dump must be as new as the server."""
     return {"PATH": os.pathsep.join([install.env["PATH"], str(install.postgres.programs)][::-1])}
 
 
@@ -60,7 +60,7 @@ def counted(n, type="streamed"):
 
 @contextmanager
 def stream(tenant):
-    """Events keep coming. Yields the numbers that have been accepted so far."""
+    """Post events continuously. Yields the numbers that have been accepted so far."""
     accepted, stop = [], threading.Event()
 
     def post():
@@ -77,9 +77,10 @@ def stream(tenant):
         posting.result()
 
 
+@pytest.mark.slow
 def test_a_backup_taken_while_sending_restores_into_a_fresh_place(new_install, postgres):
-    awkward_key = {"SECRET_KEY": 'it\'s $HOME; "quoted" ' * 4} if postgres else {}
-    old, new = new_install(env=HANGING | awkward_key).start(), new_install(migrated=False)
+    key_with_quotes = {"SECRET_KEY": 'it\'s $HOME; "quoted" ' * 4} if postgres else {}
+    old, new = new_install(env=HANGING | key_with_quotes).start(), new_install(migrated=False)
     tenant = old.create_tenant()
     with Receiver(lambda r: HANG if r.json()["data"]["n"] == SENDING else Answer()) as receiver:
         for key in ("streamed", "paused"):
@@ -120,7 +121,7 @@ def test_a_backup_taken_while_sending_restores_into_a_fresh_place(new_install, p
 
         wait_until(all_ended, interval=0.2)
 
-    # One instant: all that was accepted before it, no gap, and nothing from after it.
+    # A consistent snapshot: every event accepted before it, no gap, and none from after it.
     kept = sorted(tenant.get(f"events/{e['id']}").expect(200)["data"]["n"] for e in events)
     assert kept == [ENDED, SENDING, *accepted[: len(kept) - 2]]
     assert len(kept) - 2 >= before
@@ -133,7 +134,8 @@ def test_a_backup_taken_while_sending_restores_into_a_fresh_place(new_install, p
 
     assert tenant.post("events", counted(ENDED), headers=ONCE).expect(202) == first
     assert tenant.list("recipients/buyer/inbox") == inbox
-    assert [n["id"] for n in tenant.list("notifications/search?q=umbrella")] == [inbox[0]["id"]]
+    found = wait_until(lambda: tenant.list("notifications/search?q=umbrella"))
+    assert [n["id"] for n in found] == [inbox[0]["id"]]
     tenant.ingest(b"{}", "signed").expect(202)
 
 
@@ -153,6 +155,7 @@ def assert_wrong_key_is_refused(install):
     assert "no key in TIDINGS_ENCRYPTION_KEYS" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_backup_is_private_replaces_nothing_and_names_the_keys_it_lacks(tmp_path):
     with Install(env=KEYS) as install:
         done = install.manage("backup", str(tmp_path / "one"), check=True)

@@ -10,9 +10,9 @@ from psycopg.rows import dict_row
 from tests.harness import Install, free_port
 from tests.harness.install import MANAGE
 from tests.upgrades import manual, stored
-from tests.upgrades.checking import assert_whole
-from tests.upgrades.filling import Filling
-from tests.upgrades.world import KEYS, SITE
+from tests.upgrades.checking import assert_intact
+from tests.upgrades.filling import Filler
+from tests.upgrades.support import KEYS, SITE
 
 pytestmark = pytest.mark.production
 
@@ -57,7 +57,7 @@ def assert_same_rows(source, target):
             assert found == Counter(map(comparable, expected)), table
 
 
-def assert_no_id_comes_again(source, target):
+def assert_no_id_is_reused(source, target):
     given = dict(stored.query(source, "SELECT name, seq FROM sqlite_sequence"))
     assert given["notifications_recipient"] > stored.rows_in(source, "notifications_recipient")
     for table in stored.tables_of(source) & set(given) - {"django_migrations"}:
@@ -73,8 +73,8 @@ def refusal(source, target):
     return done.stderr
 
 
-def test_every_table_moves_and_production_goes_on_where_embedded_was(source, new_install, vendors):
-    notes = Filling(source, vendors).run()
+def test_every_table_moves_and_production_resumes_the_pending_work(source, new_install, vendors):
+    notes = Filler(source, vendors).run()
     stored.assert_full(source)
     target = new_install(env=SITE, migrated=False)
     # Times must not be read in the server's zone.
@@ -84,11 +84,11 @@ def test_every_table_moves_and_production_goes_on_where_embedded_was(source, new
     after = manual.follow(heading, source, POSTGRES_URL=target.env["DATABASE_URL"])
 
     assert_same_rows(source, target)
-    assert_no_id_comes_again(source, target)
+    assert_no_id_is_reused(source, target)
     assert (source.data_dir / "moved.env").stat().st_mode & 0o077 == 0
     assert "has moved to PostgreSQL" in source.manage("up", "--port", str(source.port)).stderr
     target.env |= {name: after[name] for name in KEYS}
-    assert_whole(target, vendors, notes)
+    assert_intact(target, vendors, notes)
 
 
 def test_a_running_source_and_a_target_with_rows_are_refused(source, new_install):
@@ -115,7 +115,7 @@ def test_a_move_that_fails_or_is_killed_leaves_nothing_and_can_be_run_again(sour
     assert "cannot hold row 2 of tenants_apikey" in refusal(source, target)
     stored.query(source, "UPDATE tenants_apikey SET name = '' WHERE id = 2")
 
-    # A trigger holds it at the audit log, with the tenants already copied.
+    # A trigger blocks the move at the audit log, after the tenants have been copied.
     wait = "BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END"
     stored.query(target, f"CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql AS '{wait}'")
     stored.query(
@@ -133,7 +133,7 @@ def test_a_move_that_fails_or_is_killed_leaves_nothing_and_can_be_run_again(sour
     assert_same_rows(source, target)
 
 
-def test_an_unfit_target_is_named_without_its_password(source, postgres):
+def test_an_unusable_target_is_reported_without_its_password(source, postgres):
     name = f"latin_{free_port()}"
     postgres.execute(f"CREATE DATABASE {name} ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
     for url, why in [
@@ -141,6 +141,6 @@ def test_an_unfit_target_is_named_without_its_password(source, postgres):
         (postgres.url("missing"), "does not exist"),
         (postgres.url().replace("postgres:", "mysql:"), "must start with postgres://"),
     ]:
-        (line, *_) = said = source.manage("move_to_postgres", url).stderr.splitlines()
+        (line, *_) = lines = source.manage("move_to_postgres", url).stderr.splitlines()
         assert line.startswith("CommandError: Nothing was moved.") and why in line
-        assert postgres.password not in str(said)
+        assert postgres.password not in str(lines)

@@ -27,6 +27,7 @@ def assert_all_refuse(install, why):
     assert not stored.query(install, "SELECT 1 FROM tenants_tenant WHERE slug = 'late'")
 
 
+@pytest.mark.slow
 def test_no_process_starts_with_the_wrong_encryption_key(new_install):
     install = new_install(env={"TIDINGS_ENCRYPTION_KEYS": Fernet.generate_key().decode()})
     install.create_tenant()
@@ -34,6 +35,7 @@ def test_no_process_starts_with_the_wrong_encryption_key(new_install):
     assert_all_refuse(install, "no key in TIDINGS_ENCRYPTION_KEYS decrypts")
 
 
+@pytest.mark.slow
 def test_no_process_starts_on_a_later_release_s_schema(new_install):
     install = new_install()
     later = "('notifications', '9999_later', CURRENT_TIMESTAMP)"

@@ -1,17 +1,17 @@
-"""The other ways in and out, each on a small and a large input."""
+"""The other interfaces, each on a small and a large input."""
 
 from collections.abc import Iterator
 
-from benchmarks.bench import Bench
+from benchmarks.context import Context
 from benchmarks.report import Row
-from benchmarks.scenarios.interfaces import console, entrances, receipts, starting, uploads
-from benchmarks.scenarios.providers import fakes
+from benchmarks.scenarios.interfaces import intake, management, receipts, start_up, uploads
+from benchmarks.scenarios.providers import load_vendor_fakes
 from benchmarks.systems import Tidings
 from tests.harness.producer import Producer
 from tests.harness.servers import RabbitMQ
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Context) -> Iterator[Row]:
     if not bench.with_tidings:
         return
     with (
@@ -20,10 +20,10 @@ def run(bench: Bench) -> Iterator[Row]:
         Tidings(bench.postgres, producer.env) as tidings,
     ):
         # The tests' fakes and steps, which the parts import on first use, need Django set up.
-        fakes(tidings)
-        yield from entrances.rows(bench, tidings, producer)
-        for part in (receipts, uploads, console):
+        load_vendor_fakes(tidings)
+        yield from intake.rows(bench, tidings, producer)
+        for part in (receipts, uploads, management):
             yield from part.rows(bench, tidings)
-    yield from starting.rows(bench)
+    yield from start_up.rows(bench)
     with Tidings(None) as embedded:
-        yield from entrances.embedded_rows(bench, embedded)
+        yield from intake.embedded_rows(bench, embedded)

@@ -1,4 +1,4 @@
-"""Vendors' callbacks, from the first to the last delivery's change of status."""
+"""Vendors' callbacks, timed from the first to the last delivery's change of status."""
 
 import json
 from base64 import b64encode
@@ -7,68 +7,72 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.bench import Bench
+from benchmarks.context import Context
+from benchmarks.network import load
 from benchmarks.report import Row
 from benchmarks.scenarios.interfaces import timing
 from benchmarks.systems import Tidings
-from benchmarks.traffic import event, port_of
-from benchmarks.wire import load
+from benchmarks.traffic import make_event, port_of
 from tests.harness import TenantClient, wait_until
 
 PERSON = {"phone": "+14155552671", "email": "ada@example.com"}
-EVENTS_A_CALLBACK = 1000
-SENT = """SELECT id, provider_id FROM notifications_delivery WHERE status = 'sent'
+CALLBACK_BATCH_SIZE = 1000
+SENT_IDS_SQL = """SELECT id, provider_id FROM notifications_delivery WHERE status = 'sent'
     AND tenant_id = (SELECT id FROM tenants_tenant WHERE slug = %s)"""
 
 
-def sent_by(tidings: Tidings, fake: Any, count: int) -> tuple[TenantClient, str, list[Any]]:
-    """A tenant that has sent this many, its callback URL, and each message's two ids."""
+def send_through_fake(
+    tidings: Tidings, fake: Any, count: int
+) -> tuple[TenantClient, str, list[Any]]:
+    """Send `count` messages. Return the tenant, its callback URL, and each message's two ids."""
     with fake() as vendor:
         tenant = tidings.connect(vendor.channel, vendor.provider, vendor.settings())
-        timing.in_batches(tenant, [event(n, to=[PERSON]) for n in range(count)])
+        timing.post_in_batches(tenant, [make_event(n, to=[PERSON]) for n in range(count)])
         wait_until(lambda: vendor.accepted == count, 120)
-        tidings.settle()
-    sent = tidings.sql(SENT, [tenant.slug])
+        tidings.wait_until_recorded()
+    sent = tidings.sql(SENT_IDS_SQL, [tenant.slug])
     assert len(sent) == count
-    tidings.catch_up()
+    tidings.wait_until_idle()
     return tenant, tenant.get("channel-configs/main").expect(200)["callback_url"], sent
 
 
-def reported(tenant: TenantClient, url: str, calls: list[Any], connections: int) -> float:
+def time_callbacks(tenant: TenantClient, url: str, calls: list[Any], connections: int) -> float:
     port = port_of(tenant)
     requests = [load.encode_body(port, urlsplit(url).path, *call) for call in calls]
     started = load.post(port, requests, connections)
-    return timing.until(started, lambda: timing.has_none(tenant, "deliveries?status=sent"))
+    return timing.seconds_until(started, lambda: timing.are_empty(tenant, "deliveries?status=sent"))
 
 
-def singly(tidings: Tidings, count: int) -> float:
+def time_single_receipts(tidings: Tidings, count: int) -> float:
     from tests.fakes.vendors.twilio import TwilioSms, signature
 
-    tenant, url, sent = sent_by(tidings, TwilioSms, count)
+    tenant, url, sent = send_through_fake(tidings, TwilioSms, count)
     forms = [{"MessageSid": sid, "MessageStatus": "delivered"} for _, sid in sent]
-    kind = {"Content-Type": "application/x-www-form-urlencoded"}
+    content_type = {"Content-Type": "application/x-www-form-urlencoded"}
     calls = [
-        (kind | {"X-Twilio-Signature": signature(url, form)}, urlencode(form).encode())
+        (content_type | {"X-Twilio-Signature": signature(url, form)}, urlencode(form).encode())
         for form in forms
     ]
-    return reported(tenant, url, calls, timing.CONNECTIONS)
+    return time_callbacks(tenant, url, calls, timing.CONNECTIONS)
 
 
-def batched(tidings: Tidings, count: int) -> float:
+def time_batched_receipts(tidings: Tidings, count: int) -> float:
     from tests.fakes.vendors.sendgrid import CALLBACK_SECRET, SendGrid
 
-    tenant, url, sent = sent_by(tidings, SendGrid, count)
-    said = {"event": "delivered", "email": PERSON["email"], "timestamp": 1_800_000_000}
-    events = [said | {"delivery_id": str(ours), "anymail_id": theirs} for ours, theirs in sent]
+    tenant, url, sent = send_through_fake(tidings, SendGrid, count)
+    receipt = {"event": "delivered", "email": PERSON["email"], "timestamp": 1_800_000_000}
+    events = [receipt | {"delivery_id": str(ours), "anymail_id": theirs} for ours, theirs in sent]
     login = b64encode(f"tidings:{CALLBACK_SECRET}".encode()).decode()
     headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
     calls = [
-        (headers, json.dumps(events[start : start + EVENTS_A_CALLBACK]).encode())
-        for start in range(0, count, EVENTS_A_CALLBACK)
+        (headers, json.dumps(events[start : start + CALLBACK_BATCH_SIZE]).encode())
+        for start in range(0, count, CALLBACK_BATCH_SIZE)
     ]
-    return reported(tenant, url, calls, 4)
+    return time_callbacks(tenant, url, calls, 4)
 
 
-def rows(bench: Bench, tidings: Tidings) -> Iterator[Row]:
-    yield timing.rate_row(bench, "Receipts, one a callback", partial(singly, tidings))
-    yield timing.rate_row(bench, "Receipts, 1,000 a callback", partial(batched, tidings))
+def rows(bench: Context, tidings: Tidings) -> Iterator[Row]:
+    yield timing.rate_row(bench, "Receipts, one a callback", partial(time_single_receipts, tidings))
+    yield timing.rate_row(
+        bench, "Receipts, 1,000 a callback", partial(time_batched_receipts, tidings)
+    )

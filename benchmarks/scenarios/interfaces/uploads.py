@@ -1,4 +1,4 @@
-"""Files of people, each with an id, an email, a phone number, a name and one further column."""
+"""Imports and sends from CSV and xlsx files, which have five columns for each person."""
 
 import io
 import time
@@ -8,7 +8,7 @@ from typing import Any
 
 from openpyxl import Workbook
 
-from benchmarks.bench import Bench
+from benchmarks.context import Context
 from benchmarks.report import Row
 from benchmarks.scenarios.interfaces import timing
 from benchmarks.systems import Tidings
@@ -36,46 +36,52 @@ def as_xlsx(count: int) -> bytes:
     return file.getvalue()
 
 
-def reaches(tenant: TenantClient, upload: Any, status: str) -> Any:
-    def now() -> Any:
+def wait_for_status(tenant: TenantClient, upload: Any, status: str) -> Any:
+    def check() -> Any:
         found = tenant.get(f"uploads/{upload['id']}").expect(200)
         assert found["status"] != "failed" and not found["bad"], found
         return found["status"] == status and found
 
-    return wait_until(now, 900, interval=0.1)
+    return wait_until(check, 900, interval=0.1)
 
 
-def processed(tenant: TenantClient, file: bytes, count: int, **options: str) -> Any:
+def upload_and_process(tenant: TenantClient, file: bytes, count: int, **options: str) -> Any:
     from tests.notifications.uploads import steps
 
-    upload = reaches(tenant, steps.post_file(tenant, file, **options).expect(202), "checked")
-    upload = reaches(tenant, steps.start(tenant, upload).expect(202), "done")
+    upload = wait_for_status(
+        tenant, steps.post_file(tenant, file, **options).expect(202), "checked"
+    )
+    upload = wait_for_status(tenant, steps.start(tenant, upload).expect(202), "done")
     assert upload["processed"] == count
     return upload
 
 
-def imported(tidings: Tidings, write: Callable[[int], bytes], count: int) -> float:
-    return timing.timed(partial(processed, tidings.new_tenant(), write(count), count, topic="all"))
+def time_import(tidings: Tidings, write: Callable[[int], bytes], count: int) -> float:
+    return timing.time_call(
+        partial(upload_and_process, tidings.new_tenant(), write(count), count, topic="all")
+    )
 
 
-def queued_and_cancelled(tidings: Tidings, count: int) -> tuple[float, float]:
+def time_send_and_cancel(tidings: Tidings, count: int) -> tuple[float, float]:
     """The config is paused, so every message is still there to be cancelled."""
     tenant, file = tidings.connect("email", "capture", {}, TEMPLATE), as_csv(count)
     tenant.post("channel-configs/main/pause").expect(200)
     started = time.monotonic()
-    upload = processed(tenant, file, count, kind="send", channel="email", template="main")
-    queued = timing.until(started, lambda: timing.has_none(tenant, "events?status=received"))
+    upload = upload_and_process(tenant, file, count, kind="send", channel="email", template="main")
+    queued = timing.seconds_until(
+        started, lambda: timing.are_empty(tenant, "events?status=received")
+    )
     started = time.monotonic()
     tenant.post(f"uploads/{upload['id']}/cancel")
-    assert reaches(tenant, upload, "cancelled")["cancelled"] == count
+    assert wait_for_status(tenant, upload, "cancelled")["cancelled"] == count
     return queued, time.monotonic() - started
 
 
-def rows(bench: Bench, tidings: Tidings) -> Iterator[Row]:
+def rows(bench: Context, tidings: Tidings) -> Iterator[Row]:
     for name, write in ("CSV", as_csv), ("xlsx", as_xlsx):
-        work = partial(imported, tidings, write)
+        work = partial(time_import, tidings, write)
         yield timing.rate_row(bench, f"{name} import, checked and stored", work, 2000, 20_000)
-    sizes = bench.size(2000), bench.size(20_000)
-    taken = [[queued_and_cancelled(tidings, size) for _ in range(bench.runs)] for size in sizes]
+    sizes = bench.scaled(2000), bench.scaled(20_000)
+    times = [[time_send_and_cancel(tidings, size) for _ in range(bench.runs)] for size in sizes]
     for part, name in enumerate(("CSV send, checked and routed", "CSV send, cancelled")):
-        yield timing.compared(name, sizes, [[run[part] for run in runs] for runs in taken])
+        yield timing.compare_sizes(name, sizes, [[run[part] for run in runs] for runs in times])

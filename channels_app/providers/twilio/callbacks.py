@@ -1,32 +1,20 @@
-"""Twilio's status callbacks and inbound messages."""
+"""Verifies and parses Twilio's callbacks: receipts and inbound messages."""
 
 from collections.abc import Mapping
-from ipaddress import ip_address
 from typing import Any
 
 from django.http import HttpRequest
 from yarl import URL
 
-from channels_app import guard
-from channels_app.callbacks import Heard, Unverified
-from channels_app.keywords import keyword
-from channels_app.messages import Message, Receipt
-from channels_app.providers.twilio.errors import DEAD, STOPPED
-
-# Without this, Twilio drops a callback that meets a 5xx or a timeout. It is not signed.
-RETRIES = "#rc=3&rp=ct,rt,5xx"
-
-
-def status_callback(message: Message) -> str:
-    return f"{message.callback_url}?delivery={message.id}{RETRIES}"
-
-
-def twilio_can_call(url: str) -> bool:
-    """Twilio refuses the whole message if its callback is on a host such as localhost."""
-    host = URL(url).raw_host or ""
-    if ip := guard.literal_ip(host):
-        return ip_address(ip).is_global
-    return "." in host and "_" not in host and not host.endswith(".localhost")
+from channels_app.callbacks import (
+    KeywordReply,
+    ParsedCallback,
+    UnverifiedCallback,
+    parse_keyword,
+)
+from channels_app.errors import BadRecipient
+from channels_app.messages import Receipt
+from channels_app.providers.twilio.errors import known_error
 
 
 def verify(request: HttpRequest, url: str, settings: Mapping[str, Any]) -> None:
@@ -35,46 +23,69 @@ def verify(request: HttpRequest, url: str, settings: Mapping[str, Any]) -> None:
     shared_key = request.headers.get("X-Twilio-Webhooks-Signature-Settings")
     secret = settings.get("signing_key" if shared_key else "auth_token")
     if not secret:
-        raise Unverified("The call is signed with a shared key, and the config has no signing_key.")
+        raise UnverifiedCallback("The call uses a shared key, and the config has no signing_key.")
     signature = request.headers.get("X-Twilio-Signature", "")
     algorithm = get_signature_algorithm(shared_key)
     # The validator tries the URL with and without its port.
     if not RequestValidator(secret).validate(url, request.POST, signature, algorithm):
-        raise Unverified("X-Twilio-Signature does not match.")
+        raise UnverifiedCallback("X-Twilio-Signature does not match.")
 
 
-def parse(request: HttpRequest, url: str, prefix: str) -> Heard:
+def parse(request: HttpRequest, url: str, prefix: str) -> ParsedCallback:
     form = request.POST
     if "MessageStatus" in form and form["MessageStatus"] != "received":
-        receipt = _receipt(form.dict(), URL(url).query.get("delivery", ""), prefix)
-        return Heard(receipts=[receipt] if receipt else [])
-    sender = form.get("From", "")
-    is_ours = sender.startswith(f"{prefix}+")
-    word = form.get("OptOutType") or keyword(form.get("Body", ""), carrier=not prefix)
-    address = [sender.removeprefix(prefix)] if is_ours else []
-    return Heard(
-        stopped=address if word == "STOP" else [],
-        started=address if word == "START" else [],
-        # Any other answer would be sent to the person as a reply.
+        receipt = _build_receipt(form.dict(), URL(url).query.get("delivery", ""), prefix)
+        contacts = _contacts(form, "To", prefix)
+        return ParsedCallback(receipts=[receipt] if receipt else [], contacts=contacts)
+    return ParsedCallback(
+        replies=_replies(form, prefix),
+        contacts=_contacts(form, "From", prefix),
+        # Twilio would send any other response body to the person as a message.
         reply="<Response/>",
         content_type="text/xml",
     )
 
 
-def _receipt(form: Mapping[str, Any], delivery_id: str, prefix: str) -> Receipt | None:
+def _identify(form: Mapping[str, Any], field: str, prefix: str) -> tuple[str, str]:
+    """The person's number and WhatsApp user id. The id stands in for a number that is hidden."""
+    if not (name := form.get(field, "")).startswith(prefix):
+        return "", ""
+    name = name.removeprefix(prefix)
+    number = name if name.startswith("+") else ""
+    user_id = form.get("ExternalUserId", "") if number else name
+    return number, user_id.removeprefix(prefix) if prefix else ""
+
+
+def _contacts(form: Mapping[str, Any], field: str, prefix: str) -> dict[str, str]:
+    number, user_id = _identify(form, field, prefix)
+    return {user_id: number} if number and user_id else {}
+
+
+def _replies(form: Mapping[str, Any], prefix: str) -> list[KeywordReply]:
+    text = form.get("OptOutType") or form.get("Body", "")
+    if not (keyword := parse_keyword(text, carrier=not prefix)):
+        return []
+    number, user_id = _identify(form, "From", prefix)
+    return [KeywordReply(keyword, number, user_id, form.get("OriginalRepliedMessageSid", ""))]
+
+
+def _build_receipt(form: Mapping[str, Any], delivery_id: str, prefix: str) -> Receipt | None:
     status, code = form["MessageStatus"], form.get("ErrorCode", "")
-    about = {
+    fields = {
         "provider_id": form.get("MessageSid", ""),
         "delivery_id": delivery_id,
         "address": form.get("To", "").removeprefix(prefix),
         "detail": f"{status}: Twilio error {code}" if code else status,
     }
     if status == "sent":
-        return Receipt("sent", **about)
+        return Receipt("sent", **fields)
     if status in ("delivered", "read"):
-        return Receipt("delivered", **about)
+        return Receipt("delivered", **fields)
     if status not in ("undelivered", "failed", "canceled"):
         return None
-    if code in DEAD:
-        return Receipt("bounced", suppress="hard_bounce", **about)
-    return Receipt("failed", suppress="stop" if code == STOPPED else "", **about)
+    error = known_error(code, fields["detail"])
+    if not isinstance(error, BadRecipient):
+        return Receipt("failed", error=error, **fields)
+    if error.suppress == "stop":
+        return Receipt("failed", suppress="stop", **fields)
+    return Receipt("bounced", suppress="hard_bounce", **fields)

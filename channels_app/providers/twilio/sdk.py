@@ -1,4 +1,4 @@
-"""Twilio's SDK, with its requests made by our guarded client. Slow to import."""
+"""Makes Twilio's SDK send its requests through our guarded HTTP client. Slow to import."""
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping
@@ -21,15 +21,14 @@ class _Transport(AsyncHttpClient):
         return Response(reply.status, reply.text, reply.headers)
 
 
-def messages(
+def messages_resource(
     settings: Mapping[str, Any], base_url: str, post: Callable[[Request], Awaitable[Reply]]
 ) -> Any:
-    """The account's Messages resource."""
     client = Client(
         settings["account_sid"],
         settings["auth_token"],
         http_client=_Transport(post),
-        # An empty mapping would mean the host's credentials and edge.
+        # With an empty mapping, the SDK would read credentials and the edge from os.environ.
         environment={"TWILIO_EDGE": ""},
     )
     client.api.base_url = base_url

@@ -2,7 +2,7 @@
 
 import json
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from yarl import URL
 
@@ -10,62 +10,68 @@ from channels_app.callbacks import TemplateStatus
 from channels_app.errors import BadContent
 from channels_app.http import Request
 from channels_app.messages import Channel, Message
-from channels_app.providers.twilio.content import content_of, values_of, wording_of
+from channels_app.providers.twilio import templates
 from channels_app.providers.twilio.errors import explain
 from channels_app.providers.twilio.sms import TwilioSms
-from channels_app.whatsapp.manager import Draft, Listed, TemplateManager, verdict
+from channels_app.whatsapp.manager import Draft, ListedTemplate, TemplateManager, normalise_status
 
-CONTENT_URL = "https://content.twilio.com"
+CONTENT_API_URL = "https://content.twilio.com"
 PAGE_SIZE = 100
 
 
 class TwilioWhatsApp(TwilioSms, TemplateManager):
     channel = Channel.WHATSAPP
-    prefix = "whatsapp:"
+    address_prefix = "whatsapp:"
     account_setting = "account_sid"
     sends_by_id = True
+    setup_steps = (
+        "Receipts need no set-up, because each message asks for them.",
+        "For STOP replies, open the WhatsApp sender in Twilio's console. Set the webhook for"
+        " incoming messages to the URL below, with HTTP POST.",
+        "To check it, send a message through a rule. Send a test does not ask for a receipt.",
+    )
 
-    def content(self, message: Message) -> dict[str, str]:
+    def build_content(self, message: Message) -> dict[str, str]:
         if not (template := message.whatsapp):
-            return super().content(message)
+            return super().build_content(message)
         if not template.provider_id:
             raise BadContent(f"The template {template.name} has no Twilio content SID.")
-        values = json.dumps(values_of(template), ensure_ascii=False)
+        values = json.dumps(templates.build_parameters(template), ensure_ascii=False)
         return {"content_sid": template.provider_id, "content_variables": values}
 
     async def submit(self, draft: Draft) -> TemplateStatus:
         sid = draft.provider_id
         if not sid:
-            about = {"friendly_name": draft.name, "language": draft.language.replace("-", "_")}
-            sid = (await self._ask("Content", about | content_of(draft.wording)))["sid"]
-        approval = await self._ask(
+            identity = {"friendly_name": draft.name, "language": draft.language.replace("-", "_")}
+            definition = templates.build_template(draft.wording)
+            sid = (await self._call_api("Content", identity | definition))["sid"]
+        approval = await self._call_api(
             f"Content/{quote(sid)}/ApprovalRequests/whatsapp",
             {"name": draft.name, "category": draft.category.upper()},
         )
-        return _state(sid, draft.name, draft.language, approval)
+        return _parse_status(sid, draft.name, draft.language, approval)
 
     async def status(self, provider_id: str) -> TemplateStatus:
-        found = await self._ask(f"Content/{quote(provider_id)}/ApprovalRequests")
-        return _state(provider_id, "", "", found["whatsapp"])
+        approvals = await self._call_api(f"Content/{quote(provider_id)}/ApprovalRequests")
+        return _parse_status(provider_id, "", "", approvals["whatsapp"])
 
-    async def page(self, cursor: str) -> tuple[list[Listed], str]:
-        page = await self._ask(
-            f"ContentAndApprovals?{cursor or urlencode({'PageSize': PAGE_SIZE})}"
-        )
+    async def template_page(self, cursor: str) -> tuple[list[ListedTemplate], str]:
+        query = cursor or f"PageSize={PAGE_SIZE}"
+        page = await self._call_api(f"ContentAndApprovals?{query}")
         listed = [
-            Listed(
-                _state(item["sid"], item["friendly_name"], item["language"], approval),
+            ListedTemplate(
+                _parse_status(item["sid"], item["friendly_name"], item["language"], approval),
                 (approval.get("category") or "utility").lower(),
-                wording_of(item),
+                templates.parse_wording(item),
             )
             for item in page["contents"]
             for approval in [item.get("approval_requests") or {}]
         ]
-        # Only the query is taken: the credentials go to no host that a reply names.
+        # Only the query is kept, so that the credentials never go to a host named in a reply.
         return listed, URL(page["meta"].get("next_page_url") or "").raw_query_string
 
-    async def _ask(self, path: str, body: Any = None) -> dict[str, Any]:
-        url = f"{CONTENT_URL if self.is_direct else self.base_url}/v1/{path}"
+    async def _call_api(self, path: str, body: Any = None) -> dict[str, Any]:
+        url = f"{CONTENT_API_URL if self.is_twilio_host else self.base_url}/v1/{path}"
         method = "GET" if body is None else "POST"
         reply = await self.http.fetch(Request(url, method, credentials=self.credentials, json=body))
         if not reply.ok:
@@ -73,6 +79,6 @@ class TwilioWhatsApp(TwilioSms, TemplateManager):
         return reply.json()
 
 
-def _state(sid: str, name: str, language: str, approval: dict[str, Any]) -> TemplateStatus:
-    word = approval.get("status") or "unsubmitted"
-    return verdict(sid, name or "", language, word, approval.get("rejection_reason"))
+def _parse_status(sid: str, name: str, language: str, approval: dict[str, Any]) -> TemplateStatus:
+    status = approval.get("status") or "unsubmitted"
+    return normalise_status(sid, name or "", language, status, approval.get("rejection_reason"))

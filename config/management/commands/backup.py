@@ -1,3 +1,5 @@
+"""`backup`: copies the embedded data folder."""
+
 import os
 import sqlite3
 from argparse import ArgumentParser
@@ -7,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from config.backups import Refused, snapshot
+from config.backups import DataCopyError, data_folder
 
 
 class Command(BaseCommand):
@@ -21,8 +23,8 @@ class Command(BaseCommand):
         if not settings.TIDINGS_EMBEDDED:
             raise CommandError("This is for embedded installs. Back up PostgreSQL with pg_dump.")
         try:
-            snapshot.write(folder)
-        except (Refused, OSError, sqlite3.Error) as error:
+            data_folder.back_up(folder)
+        except (DataCopyError, OSError, sqlite3.Error) as error:
             raise CommandError(f"No backup was made: {error}") from None
         for name in ("SECRET_KEY", "TIDINGS_ENCRYPTION_KEYS"):
             if os.environ.get(name):

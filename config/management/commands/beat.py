@@ -1,3 +1,5 @@
+"""`beat`: the scheduler process."""
+
 from typing import Any
 
 from django.core.management import BaseCommand

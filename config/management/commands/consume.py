@@ -1,10 +1,12 @@
+"""`consume`: the process that reads events from RabbitMQ."""
+
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from config.runtime import process, schema
-from notifications.intake.broker.consumer import Consumer
+from notifications.intake.rabbitmq.consumer import Consumer
 
 
 class Command(BaseCommand):

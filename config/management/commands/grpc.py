@@ -1,3 +1,5 @@
+"""`grpc`: the gRPC server process."""
+
 import os
 from argparse import ArgumentParser
 from typing import Any

@@ -1,3 +1,5 @@
+"""`move_to_postgres`: moves an embedded install to production."""
+
 import sqlite3
 from argparse import ArgumentParser
 from typing import Any
@@ -8,10 +10,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 from django.db import Error
 
-from config.backups import Refused, folder
+from config.backups import DataCopyError, data_folder
 from config.backups.move import move
 
-FAILURES = (Refused, ImproperlyConfigured, Error, psycopg.Error, sqlite3.Error, OSError)
+MOVE_ERRORS = (DataCopyError, ImproperlyConfigured, Error, psycopg.Error, sqlite3.Error, OSError)
 
 
 class Command(BaseCommand):
@@ -24,10 +26,10 @@ class Command(BaseCommand):
     def handle(self, *, url: str, **_: Any) -> str:
         if not settings.TIDINGS_EMBEDDED:
             raise CommandError("Run this as the embedded install: unset DATABASE_URL, REDIS_URL.")
-        moved = folder.path(folder.MOVED_FILE)
+        moved = data_folder.path(data_folder.MOVED_FILE)
         try:
             count = move(url, self.report)
-        except FAILURES as error:
+        except MOVE_ERRORS as error:
             if moved.exists():
                 raise CommandError(
                     f"The commit was not confirmed: {error}\nIf the database has tenants, the "

@@ -1,3 +1,5 @@
+"""`release`: the migration step of a deployment."""
+
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError

@@ -1,6 +1,9 @@
+"""`up`: runs all of Tidings in one process."""
+
+import json
 import os
+import shlex
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -9,9 +12,8 @@ from django.db import connection
 
 from config.runtime import process, schema, web
 from config.runtime.beat import Beat
-from config.runtime.welcome import welcome
 from config.runtime.worker import Worker
-from notifications.console.demo import set_up_demo
+from notifications.demo import Demo, set_up_demo
 from notifications.tasks import QUEUES
 
 HOST = "127.0.0.1"
@@ -34,20 +36,37 @@ class Command(BaseCommand):
         schema.migrate()
         web.preload()
         services: list[process.Service] = [web.WebServer(listener), Worker(QUEUES), Beat()]
-        services += _entrances(grpc_port)
-        self.stdout.write(welcome(url, set_up_demo()))
+        # These two are imported only if they are enabled, to keep the usual start quick and small.
+        if grpc_port is not None:
+            from config.runtime.rpc import RpcServer
+
+            services.append(RpcServer(HOST, grpc_port))
+        if settings.TIDINGS_INTAKE_URL:
+            from notifications.intake.rabbitmq.consumer import Consumer
+
+            services.append(Consumer())
+        self.stdout.write(_welcome_message(url, set_up_demo()))
         self.stdout.flush()
         connection.close()
         process.run(*services)
 
 
-def _entrances(grpc_port: int | None) -> Iterator[process.Service]:
-    """Imported only when asked for, to keep the usual start quick and small."""
-    if grpc_port is not None:
-        from config.runtime.rpc import RpcServer
+def _welcome_message(local_url: str, demo: Demo | None) -> str:
+    lines = ["Tidings is running.", "", f"  Admin:     {settings.TIDINGS_PUBLIC_URL}/admin/"]
+    if demo:
+        lines += [
+            f"  Email:     {demo.email}",
+            f"  Password:  {demo.password}",
+            f"  Inbox:     {settings.TIDINGS_PUBLIC_URL}/demo/inbox",
+            "",
+            "The password and the key below are shown only once. Send a first event:",
+            "",
+            f"  {_curl_command(local_url, demo)}",
+        ]
+    return "\n".join([*lines, "", ""])
 
-        yield RpcServer(HOST, grpc_port)
-    if settings.TIDINGS_INTAKE_URL:
-        from notifications.intake.broker.consumer import Consumer
 
-        yield Consumer()
+def _curl_command(url: str, demo: Demo) -> str:
+    events_url = f"{url}/api/v1/tenants/{demo.slug}/events"
+    headers = "-H", f"Authorization: Bearer {demo.api_key}", "-H", "Content-Type: application/json"
+    return shlex.join(["curl", events_url, *headers, "-d", json.dumps(demo.event)])

@@ -1,3 +1,5 @@
+"""`web`: the HTTP server processes."""
+
 import os
 from argparse import ArgumentParser
 from typing import Any
@@ -18,6 +20,6 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, processes: int, **_: Any) -> None:
         web.preload()
         schema.wait_until_migrated()
-        listeners = web.listen_together(host, port, processes)
+        listeners = web.listen_per_process(host, port, processes)
         self.stdout.write(f"Serving on {host}:{port} with {processes} process(es)")
         supervisor.supervise(lambda index: web.WebServer(listeners[index]), processes, listeners)

@@ -1,3 +1,5 @@
+"""`worker`: the Celery worker processes."""
+
 from argparse import ArgumentParser
 from typing import Any
 

@@ -1,23 +1,16 @@
-"""Liquid that is safe to take from a tenant. docs/liquid.md describes the language."""
+"""A sandbox for tenants' Liquid templates. docs/liquid.md describes the language."""
 
-from .compiler import (
-    Condition,
-    Template,
-    Value,
-    compile_condition,
-    compile_template,
-    compile_value,
-)
+from .compiler import Condition, compile_condition, compile_template, compile_value
 from .errors import LiquidError
-from .limits import Allowance
+from .limits import TimeBudget
+from .objects import render_object
 
 __all__ = [
-    "Allowance",
     "Condition",
     "LiquidError",
-    "Template",
-    "Value",
+    "TimeBudget",
     "compile_condition",
     "compile_template",
     "compile_value",
+    "render_object",
 ]

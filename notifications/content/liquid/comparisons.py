@@ -1,4 +1,4 @@
-"""Truth, equality, order and membership."""
+"""Liquid's rules for truth, equality, order and `contains`."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from liquid.builtin.expressions.primitive import Blank, Empty
 
 from .errors import LiquidError
 from .limits import check_items
-from .values import LISTS, Missing, as_decimal, is_number, kind_of, to_text
+from .values import LISTS, Missing, as_decimal, describe_type, is_number, to_text
 
 
 def is_absent(value: Any) -> bool:
@@ -22,7 +22,7 @@ def is_empty(value: Any) -> bool:
     return isinstance(value, (str, *LISTS, Mapping)) and not value
 
 
-def equal(left: Any, right: Any) -> bool:
+def is_equal(left: Any, right: Any) -> bool:
     if type(left) in (Blank, Empty):
         left, right = right, left
     if type(right) is Empty:
@@ -38,31 +38,33 @@ def equal(left: Any, right: Any) -> bool:
     return bool(left == right)
 
 
-def ordered(holds: Callable[[Any, Any], bool], left: Any, right: Any) -> bool:
+def is_ordered(compare: Callable[[Any, Any], bool], left: Any, right: Any) -> bool:
     if is_absent(left) or is_absent(right):
         return False
     if is_number(left) and is_number(right):
-        return holds(left, right)
+        return compare(left, right)
     first, second = as_decimal(left), as_decimal(right)
     if first is not None and second is not None:
-        return holds(first, second)
+        return compare(first, second)
     if isinstance(left, str) and isinstance(right, str):
-        return holds(left, right)
-    raise LiquidError(f"Cannot tell which is greater of {kind_of(left)} and {kind_of(right)}.")
+        return compare(left, right)
+    raise LiquidError(f"Cannot compare {describe_type(left)} with {describe_type(right)}.")
 
 
-def contains(whole: Any, part: Any) -> bool:
-    if is_absent(whole) or is_absent(part):
+def contains(container: Any, part: Any) -> bool:
+    if is_absent(container) or is_absent(part):
         return False
-    if isinstance(whole, str):
-        return to_text(part) in whole
-    if isinstance(whole, Mapping):
-        return isinstance(part, str) and part in whole
-    if not isinstance(whole, LISTS):
-        raise LiquidError(f"Cannot look inside {kind_of(whole)} with contains.")
-    if isinstance(part, bool) or (number := as_decimal(part)) is None:
-        return any(item is part for item in whole) if isinstance(part, bool) else part in whole
-    check_items(len(whole))
+    if isinstance(container, str):
+        return to_text(part) in container
+    if isinstance(container, Mapping):
+        return isinstance(part, str) and part in container
+    if not isinstance(container, LISTS):
+        raise LiquidError(f"Cannot look inside {describe_type(container)} with contains.")
+    if isinstance(part, bool):
+        return any(item is part for item in container)
+    if (number := as_decimal(part)) is None:
+        return part in container
+    check_items(len(container))
     if is_number(part):
-        return any(as_decimal(item) == number for item in whole)
-    return part in whole or any(is_number(item) and as_decimal(item) == number for item in whole)
+        return any(as_decimal(item) == number for item in container)
+    return part in container or any(is_number(n) and as_decimal(n) == number for n in container)

@@ -1,4 +1,4 @@
-"""Templates, conditions and values: compiled once, then shared by every thread."""
+"""Compiles and caches templates, conditions and values. All threads share the results."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -8,22 +8,22 @@ from typing import Any, ParamSpec, TypeVar
 from cachetools import LRUCache, cached
 from liquid.builtin.output import OutputNode
 
-from .context import Context, Question
-from .errors import LiquidError, explain
-from .expressions import build, roots
-from .lexer import OPENING
+from .context import ConditionContext, Context
+from .errors import LiquidError, to_liquid_error
+from .expressions import evaluator, variable_names
+from .lexer import TAG_START
 from .limits import check_source
-from .nodes import confine
-from .parser import Parser
-from .values import present
+from .nodes import sandbox
+from .parser import Parser, has_or_after_and
+from .values import require_defined
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-CACHE_BYTES = 64 * 1024 * 1024
+MAX_CACHE_BYTES = 64 * 1024 * 1024
 
 
-def _explained(function: Callable[P, T]) -> Callable[P, T]:
+def _convert_errors(function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
@@ -31,13 +31,13 @@ def _explained(function: Callable[P, T]) -> Callable[P, T]:
         except LiquidError:
             raise
         except Exception as error:
-            raise explain(error) from error
+            raise to_liquid_error(error) from error
 
     return wrapper
 
 
-def _weigh(parser: Parser) -> int:
-    """Roughly the bytes that the compiled form keeps."""
+def _estimate_size(parser: Parser) -> int:
+    """Roughly the bytes of memory that the compiled form uses."""
     return 1000 + 2 * len(parser.source) + 500 * (len(parser.tokens) + parser.expression_tokens)
 
 
@@ -46,10 +46,10 @@ class Template:
         parser = Parser(source)
         self._source = source
         self._html = html
-        self._nodes = list(map(confine, parser.template())) if OPENING.search(source) else None
-        self.weight = _weigh(parser)
+        self._nodes = list(map(sandbox, parser.template())) if TAG_START.search(source) else None
+        self.size = _estimate_size(parser)
 
-    @_explained
+    @_convert_errors
     def render(self, context: Mapping[str, Any]) -> str:
         if self._nodes is None:
             return self._source
@@ -64,14 +64,15 @@ class Condition:
     def __init__(self, source: str) -> None:
         parser = Parser(source)
         expression = parser.condition()
-        self._evaluate: Callable[[Any], bool] = build(expression)
-        self.variables = roots(expression)
+        self._evaluate: Callable[[Any], bool] = evaluator(expression)
+        self.variables = variable_names(expression)
         self.mentions_recipient = bool(self.variables & {"recipient", None})
-        self.weight = _weigh(parser)
+        self.is_ambiguous = has_or_after_and(parser.last_expression)
+        self.size = _estimate_size(parser)
 
-    @_explained
-    def holds(self, context: Mapping[str, Any]) -> bool:
-        return self._evaluate(Question(context))
+    @_convert_errors
+    def is_met(self, context: Mapping[str, Any]) -> bool:
+        return self._evaluate(ConditionContext(context))
 
 
 class Value:
@@ -79,20 +80,20 @@ class Value:
         parser = Parser(source.strip())
         match parser.template():
             case [OutputNode(expression=expression)]:
-                evaluate = build(expression)
-                self._resolve = lambda context: present(evaluate(Context(context)))
+                evaluate = evaluator(expression)
+                self._resolve = lambda context: require_defined(evaluate(Context(context)))
             case _:
                 self._resolve = Template(source).render
-        self.weight = _weigh(parser)
+        self.size = _estimate_size(parser)
 
-    @_explained
+    @_convert_errors
     def resolve(self, context: Mapping[str, Any]) -> Any:
         value = self._resolve(context)
         return list(value) if isinstance(value, range | tuple) else value
 
 
-@cached(LRUCache(CACHE_BYTES, getsizeof=lambda compiled: compiled.weight), lock=Lock())
-@_explained
+@cached(LRUCache(MAX_CACHE_BYTES, getsizeof=lambda compiled: compiled.size), lock=Lock())
+@_convert_errors
 def _compile(kind: Callable[..., Any], source: str, *options: bool) -> Any:
     check_source(source)
     return kind(source, *options)
@@ -104,10 +105,10 @@ def compile_template(source: str, *, html: bool = False) -> Template:
 
 
 def compile_condition(source: str) -> Condition:
-    """A bare boolean expression, such as `data.total > 100`."""
+    """Compiles a boolean expression with no tag around it, such as `data.total > 100`."""
     return _compile(Condition, source)
 
 
 def compile_value(source: str) -> Value:
-    """A lone `{{ … }}` resolves to its value; anything else to its rendered text."""
+    """A single `{{ … }}` resolves to its value. Any other source resolves to its rendered text."""
     return _compile(Value, source)

@@ -1,4 +1,4 @@
-"""The one error that leaves this package. Its text quotes the template, never the data."""
+"""The only error that this package raises. Its message may quote the template, never data."""
 
 from liquid import Token, exceptions
 
@@ -17,17 +17,17 @@ def syntax_error(problem: str, token: Token) -> LiquidError:
 
 
 def limit_error(name: str, value: str) -> LiquidError:
-    return LiquidError(f"The template passed the limit on {name} ({value}).", "template_limit")
+    return LiquidError(f"The template exceeded the limit on {name} ({value}).", "template_limit")
 
 
-def explain(error: Exception) -> LiquidError:
-    """Restate a foreign error, whose own text may hold event values."""
+def to_liquid_error(error: Exception) -> LiquidError:
+    """Converts another exception, and drops its message, which may contain event data."""
     if isinstance(error, RecursionError):
         return limit_error("nesting", "an expression or a value is too deep")
     if isinstance(error, exceptions.BlockNestingError):
         return limit_error("nesting", f"{MAX_NESTING} blocks")
     if isinstance(error, MemoryError):
-        return limit_error("memory", "all that the process may use")
+        return limit_error("memory", "the maximum for the process")
     if isinstance(error, exceptions.LiquidInterrupt):
         return LiquidError("The template uses break or continue outside a loop.")
     return LiquidError(f"The template could not be evaluated ({type(error).__name__}).")

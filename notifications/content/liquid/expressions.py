@@ -1,66 +1,64 @@
-"""Turns parsed expressions into functions of a render's context."""
+"""Compiles parsed expressions into functions that take a render's context."""
 
 import operator
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from liquid.builtin.expressions import logical, primitive
-from liquid.builtin.expressions.filtered import Filter, FilteredExpression
-from liquid.builtin.expressions.path import Path
-from liquid.expression import Expression
+from liquid import Expression
+from liquid.builtin.expressions import Filter, FilteredExpression, Path, logical, primitive
 
-from .comparisons import contains, equal, is_true, ordered
+from .comparisons import contains, is_equal, is_ordered, is_true
 from .context import Context
 from .errors import LiquidError, syntax_error
 from .filters import FILTERS
 from .limits import check_items
-from .values import LISTS, Missing, present, to_number
+from .values import LISTS, Missing, require_defined, to_number
 
-Evaluate = Callable[[Context], Any]
+Evaluator = Callable[[Context], Any]
 
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    logical.EqExpression: equal,
-    logical.NeExpression: lambda left, right: not equal(left, right),
-    logical.LtExpression: partial(ordered, operator.lt),
-    logical.LeExpression: partial(ordered, operator.le),
-    logical.GtExpression: partial(ordered, operator.gt),
-    logical.GeExpression: partial(ordered, operator.ge),
+    logical.EqExpression: is_equal,
+    logical.NeExpression: lambda left, right: not is_equal(left, right),
+    logical.LtExpression: partial(is_ordered, operator.lt),
+    logical.LeExpression: partial(is_ordered, operator.le),
+    logical.GtExpression: partial(is_ordered, operator.gt),
+    logical.GeExpression: partial(is_ordered, operator.ge),
     logical.ContainsExpression: contains,
 }
 _MAPPINGS = (dict, Mapping)  # The concrete type first: it is far quicker to test.
 
 
-def build(expression: Expression) -> Evaluate:
+def evaluator(expression: Expression) -> Evaluator:
     match expression:
         case Path():
-            return _path(expression)
+            return _build_path(expression)
         case FilteredExpression():
-            return _filtered(expression)
+            return _build_filter_chain(expression)
         case primitive.RangeLiteral():
-            return partial(_range, build(expression.start), build(expression.stop))
+            return partial(_range, evaluator(expression.start), evaluator(expression.stop))
         case logical.BooleanExpression():
-            inner = build(expression.expression)
+            inner = evaluator(expression.expression)
             return lambda context: is_true(inner(context))
         case primitive.Literal():
             value = expression.value
             return lambda context: value
         case primitive.Nil() | primitive.Empty() | primitive.Blank():
             return expression.evaluate
-    return _binary(expression)
+    return _build_binary(expression)
 
 
-def roots(expression: Expression) -> set[str | None]:
-    """The variables that it reads. None stands for a computed one, which could be any."""
-    found = {name for child in expression.children() for name in roots(child)}
+def variable_names(expression: Expression) -> set[str | None]:
+    """The variables that the expression reads. None means a computed name, which could be any."""
+    names = {name for child in expression.children() for name in variable_names(child)}
     if isinstance(expression, Path):
         root = expression.path[0]
-        found.add(None if isinstance(root, Path) else str(root))
-    return found
+        names.add(None if isinstance(root, Path) else str(root))
+    return names
 
 
-def _binary(expression: Expression) -> Evaluate:
-    left, right = map(build, expression.children())
+def _build_binary(expression: Expression) -> Evaluator:
+    left, right = map(evaluator, expression.children())
     if isinstance(expression, logical.LogicalAndExpression):
         return lambda context: is_true(left(context)) and is_true(right(context))
     if isinstance(expression, logical.LogicalOrExpression):
@@ -74,22 +72,22 @@ def _binary(expression: Expression) -> Evaluate:
     return evaluate
 
 
-def _range(first: Evaluate, last: Evaluate, context: Context) -> range:
+def _range(first: Evaluator, last: Evaluator, context: Context) -> range:
     start, stop = int(to_number(first(context))), int(to_number(last(context))) + 1
     check_items(stop - start)
     return range(start, stop)
 
 
-def _path(path: Path) -> Evaluate:
+def _build_path(path: Path) -> Evaluator:
     missing = Missing(str(path))
-    root, *segments = (build(key) if isinstance(key, Path) else key for key in path.path)
+    root, *segments = (evaluator(key) if isinstance(key, Path) else key for key in path.path)
 
     def evaluate(context: Context) -> Any:
         try:
             name: Any = root(context) if callable(root) else root
             value = context.scope[name]
             for key in segments:
-                value = _step(value, key(context) if callable(key) else key)
+                value = _get_item(value, key(context) if callable(key) else key)
         except (LookupError, TypeError):
             return missing
         return value
@@ -97,8 +95,8 @@ def _path(path: Path) -> Evaluate:
     return evaluate
 
 
-def _step(value: Any, key: Any) -> Any:
-    """Items and three special names: never an attribute."""
+def _get_item(value: Any, key: Any) -> Any:
+    """Looks up an item, or `size`, `first` or `last`. It never reads a Python attribute."""
     if isinstance(value, _MAPPINGS):
         try:
             return value[key]
@@ -112,9 +110,9 @@ def _step(value: Any, key: Any) -> Any:
     raise LookupError
 
 
-def _filtered(expression: FilteredExpression) -> Evaluate:
-    start = build(expression.left)
-    filters = [_filter(call) for call in expression.filters or ()]
+def _build_filter_chain(expression: FilteredExpression) -> Evaluator:
+    start = evaluator(expression.left)
+    filters = [_build_filter(call) for call in expression.filters or ()]
     if not filters:
         return start
 
@@ -128,27 +126,27 @@ def _filtered(expression: FilteredExpression) -> Evaluate:
     return evaluate
 
 
-def _filter(call: Filter) -> Callable[[Any, Context], Any]:
+def _build_filter(call: Filter) -> Callable[[Any, Context], Any]:
     name = call.name
     if name not in FILTERS:
         raise syntax_error(f"there is no filter named '{name}'", call.token)
-    spec = FILTERS[name]
-    arguments = [build(arg.value) for arg in call.args if not hasattr(arg, "name")]
-    options = {arg.name: build(arg.value) for arg in call.args if hasattr(arg, "name")}
-    if not spec.accepts(len(arguments), options):
+    wrapper = FILTERS[name]
+    arguments = [evaluator(arg.value) for arg in call.args if not hasattr(arg, "name")]
+    options = {arg.name: evaluator(arg.value) for arg in call.args if hasattr(arg, "name")}
+    if not wrapper.accepts(len(arguments), options):
         raise syntax_error(f"the filter '{name}' is given the wrong arguments", call.token)
 
     def apply(value: Any, context: Context) -> Any:
         values = [value, *[argument(context) for argument in arguments]]
         if name != "default":
-            values = [present(item) for item in values]
-        named = {key: present(option(context)) for key, option in options.items()}
+            values = [require_defined(item) for item in values]
+        named = {key: require_defined(option(context)) for key, option in options.items()}
         try:
-            return spec.apply(context, values, named)
+            return wrapper.apply(context, values, named)
         except (LiquidError, RecursionError, MemoryError):
             raise
         except Exception:
             # The library's message may quote the value.
-            raise LiquidError(f"The filter '{name}' cannot work on what it was given.") from None
+            raise LiquidError(f"The filter '{name}' cannot be used on these values.") from None
 
     return apply

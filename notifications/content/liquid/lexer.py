@@ -12,7 +12,7 @@ from liquid.token import TOKEN_CONTENT, TOKEN_EXPRESSION, TOKEN_TAG
 
 from .errors import syntax_error
 
-OPENING = re.compile(r"\{[{%]")
+TAG_START = re.compile(r"\{[{%]")
 _NAME = re.compile(r"\s*+(#|\w++)\s*+")
 _LINE = re.compile(r"[^\n]+")
 _VERBATIM = {
@@ -22,7 +22,7 @@ _VERBATIM = {
 
 def tokenize(source: str) -> Iterator[Token]:
     position, trim = 0, False
-    while opening := OPENING.search(source, position):
+    while opening := TAG_START.search(source, position):
         token = Token(TOKEN_TAG, opening[0], opening.start(), source)
         closing = "}}" if opening[0] == "{{" else "%}"
         end = source.find(closing, opening.end())
@@ -42,22 +42,22 @@ def tokenize(source: str) -> Iterator[Token]:
                 yield from _content(source, position, close.start(), trim, bool(close[1]))
             position, trim = close.end(), bool(close[3])
         elif tokens[0].value == "liquid":
-            yield from _lines(source, tokens[0].start_index + len("liquid"), end)
+            yield from _liquid_tag(source, tokens[0].start_index + len("liquid"), end)
         elif tokens[0].value != "#":
             yield from tokens
     yield from _content(source, position, len(source), trim, False)
 
 
-def _content(source: str, start: int, end: int, left: bool, right: bool) -> Iterator[Token]:
+def _content(source: str, start: int, end: int, lstrip: bool, rstrip: bool) -> Iterator[Token]:
     text = source[start:end]
-    text = text.lstrip() if left else text
-    text = text.rstrip() if right else text
+    text = text.lstrip() if lstrip else text
+    text = text.rstrip() if rstrip else text
     if text:
         yield Token(TOKEN_CONTENT, text, start, source)
 
 
 def _output(opening: Token, start: int, end: int) -> Iterator[Token]:
-    """An output is an echo tag, so that every expression is parsed in one place."""
+    """Yields `{{ … }}` as an echo tag, so that every expression is parsed in one place."""
     expression = opening.source[start:end]
     if not expression.strip():
         raise syntax_error("there is nothing between '{{' and '}}'", opening)
@@ -74,8 +74,8 @@ def _tag(source: str, start: int, end: int) -> Iterator[Token]:
         yield Token(TOKEN_EXPRESSION, source[name.end() : end], name.end(), source)
 
 
-def _lines(source: str, start: int, end: int) -> Iterator[Token]:
-    """The body of a liquid tag: one tag a line."""
+def _liquid_tag(source: str, start: int, end: int) -> Iterator[Token]:
+    """Yields the body of a `liquid` tag, which has one tag on each line."""
     for line in _LINE.finditer(source, start, end):
         if line[0].strip()[:1] not in ("", "#"):
             yield from _tag(source, *line.span())

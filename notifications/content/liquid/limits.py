@@ -1,6 +1,7 @@
-"""What one compilation or render may spend."""
+"""The limits on time, memory and output for one compilation or render."""
 
 import math
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from time import monotonic, thread_time
 
@@ -10,74 +11,85 @@ from .errors import limit_error
 
 MAX_DIGITS = 100
 _TOO_LARGE = 10**MAX_DIGITS
-# All the Liquid that routes one event may take the time of this many renders.
-RENDERS_SHARED = 2
+# All the Liquid that routes one event may take this many times the limit of one render.
+BUDGET_FACTOR = 2
 
 
-class Allowance:
-    """Processor time that everything evaluated inside its `with` blocks shares."""
+class TimeBudget:
+    """One limit on processor time, shared by all evaluations inside its `with` blocks."""
 
-    __slots__ = ("_began", "spent")
+    __slots__ = ("_started", "seconds", "spent")
 
-    def __init__(self) -> None:
-        self.spent = self._began = 0.0
+    def __init__(self, seconds: float | None = None) -> None:
+        self.seconds: float = seconds or BUDGET_FACTOR * settings.TIDINGS_MAX_RENDER_SECONDS
+        self.spent = self._started = 0.0
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent >= self.seconds
 
     def __enter__(self) -> None:
-        _allowance.set(self)
+        _current_budget.set(self)
 
     def __exit__(self, *_: object) -> None:
-        _allowance.set(None)
-        if self._began:
-            self.spent, self._began = self.spent + thread_time() - self._began, 0.0
+        _current_budget.set(None)
+        if self._started:
+            self.spent, self._started = self.spent + thread_time() - self._started, 0.0
 
     def spent_by(self, now: float) -> float:
-        """The clock starts with a block's first evaluation, so a block with none costs nothing."""
-        self._began = self._began or now
-        return self.spent + now - self._began
+        """The time spent so far. A block's clock starts at its first evaluation, if it has one."""
+        self._started = self._started or now
+        return self.spent + now - self._started
 
 
-_allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+_current_budget: ContextVar[TimeBudget | None] = ContextVar("time_budget", default=None)
+
+
+def shared_time_budget() -> AbstractContextManager[None]:
+    """A new budget, unless the caller is already inside one."""
+    return nullcontext() if _current_budget.get() else TimeBudget()
 
 
 class Deadline:
-    """Counts this thread's CPU time, so a busy machine fails no honest template."""
+    """Limits this thread's processor time, so that a busy machine does not fail a template."""
 
-    __slots__ = ("_ends", "_is_shared", "_next_look")
+    __slots__ = ("_ends", "_is_shared", "_next_check")
 
     def __init__(self) -> None:
-        now, own = thread_time(), settings.TIDINGS_MAX_RENDER_SECONDS
-        seconds = own
-        if allowance := _allowance.get():
-            seconds = min(own, RENDERS_SHARED * own - allowance.spent_by(now))
-        self._is_shared = seconds < own
+        now, limit = thread_time(), settings.TIDINGS_MAX_RENDER_SECONDS
+        seconds = limit
+        if budget := _current_budget.get():
+            seconds = min(limit, budget.seconds - budget.spent_by(now))
+        self._is_shared = seconds < limit
         self._ends = now + seconds
-        self._next_look = monotonic() + seconds
+        self._next_check = monotonic() + seconds
 
     def check(self) -> None:
-        # The CPU clock costs a system call, and cannot run ahead of the cheap wall clock.
-        if monotonic() < self._next_look:
+        # Check the cheap wall clock first. Processor time costs a system call and is never ahead.
+        if monotonic() < self._next_check:
             return
         left = self._ends - thread_time()
         if left <= 0:
-            own = settings.TIDINGS_MAX_RENDER_SECONDS
+            limit = settings.TIDINGS_MAX_RENDER_SECONDS
             if self._is_shared:
-                raise limit_error("processor time for one event", f"{RENDERS_SHARED * own:g} s")
-            raise limit_error("processor time", f"{own:g} s")
-        self._next_look = monotonic() + left
+                raise limit_error("processor time for one event", f"{BUDGET_FACTOR * limit:g} s")
+            raise limit_error("processor time", f"{limit:g} s")
+        self._next_check = monotonic() + left
 
 
-class Output:
+class OutputBuffer:
     """Collects rendered text, up to the limit."""
 
-    __slots__ = ("_parts", "_room")
+    __slots__ = ("_bytes_left", "_parts")
 
     def __init__(self) -> None:
         self._parts: list[str] = []
-        self._room: int = settings.TIDINGS_MAX_RENDERED_BYTES
+        self._bytes_left: int = settings.TIDINGS_MAX_RENDERED_BYTES
 
     def write(self, text: str) -> int:
-        self._room -= byte_length(text)
-        if self._room < 0:
+        # As `byte_length`, without the call: this runs for every piece of every message.
+        self._bytes_left -= len(text) if text.isascii() else len(text.encode())
+        if self._bytes_left < 0:
             raise limit_error("rendered output", f"{settings.TIDINGS_MAX_RENDERED_BYTES:,} bytes")
         self._parts.append(text)
         return len(text)

@@ -1,4 +1,4 @@
-"""Turns a source into python-liquid's syntax tree, within the limits."""
+"""Parses a source into python-liquid's syntax tree, within the limits."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -25,9 +25,9 @@ class _Environment(Environment):
 
     def __init__(self) -> None:
         super().__init__()
-        for name in ("include", "render", "liquid"):  # The lexer unfolds `liquid`.
+        for name in ("include", "render", "liquid"):  # Our lexer expands `liquid` itself.
             del self.tags[name]
-        for name in ("if", "unless"):  # Or `else if x` would silently mean `else`.
+        for name in ("if", "unless"):  # Otherwise `else if x` would silently mean `else`.
             self.tags[name].mode = Mode.STRICT  # type: ignore[attr-defined]
 
 
@@ -42,56 +42,70 @@ class Parser(TokenStream):
         super().__init__(iter(()))
         self.source = source
         self.expression_tokens = 0
+        self.last_expression: list[Token] = []
         self._deadline = Deadline()
-        self._latest = Token(kinds.TOKEN_EXPRESSION, source, 0, source)
+        self._last_token = Token(kinds.TOKEN_EXPRESSION, source, 0, source)
 
     def template(self) -> list[Node]:
         self.tokens = list(lexer.tokenize(self.source))
-        return self._explained(lambda: get_parser(_ENVIRONMENT).parse(self))
+        return self._convert_errors(lambda: get_parser(_ENVIRONMENT).parse(self))
 
     def condition(self) -> BooleanExpression:
-        """One expression is bounded by its length, so it compiles even with no time left."""
-        self.tokens = [self._latest]
-        return self._explained(lambda: BooleanExpression.parse(_ENVIRONMENT, self._inner()))
+        """Parses a condition without a deadline check: the length limit already bounds the time."""
+        self.tokens = [self._last_token]
+        return self._convert_errors(lambda: BooleanExpression.parse(_ENVIRONMENT, self._inner()))
 
     def into_inner(self, *, tag: Token | None = None, eat: bool = True) -> TokenStream:
         self._deadline.check()
         return self._inner(tag, eat)
 
     def _inner(self, tag: Token | None = None, eat: bool = True) -> TokenStream:
-        self._latest = self.current
-        if self.current.kind == kinds.TOKEN_EXPRESSION and (
-            len(self.current.value) > MAX_EXPRESSION_LENGTH
-        ):
+        token = self._last_token = self.current
+        if token.kind == kinds.TOKEN_EXPRESSION and len(token.value) > MAX_EXPRESSION_LENGTH:
             raise limit_error("one expression", f"{MAX_EXPRESSION_LENGTH:,} characters")
         inner = super().into_inner(tag=tag, eat=eat)
-        inner.tokens = _mend(inner.tokens)
+        inner.tokens = self.last_expression = _fix_tokens(inner.tokens)
         self.expression_tokens += len(inner.tokens)
         return inner
 
-    def _explained(self, parse: Callable[[], T]) -> T:
+    def _convert_errors(self, parse: Callable[[], T]) -> T:
         try:
             return parse()
         except exceptions.LiquidSyntaxError as error:
             problem, token = str(error.message), error.token
-            # The end of an expression, or of the source, has no place of its own.
+            # The end of an expression, or of the source, has no position to report.
             if token is None or token.start_index < 0:
-                token = self._latest
+                token = self._last_token
             if problem.startswith("expected tag end"):
                 problem = f"a block is not closed with '{problem.split()[2].rstrip(',')}'"
             raise syntax_error(problem, token) from None
 
 
-def _mend(tokens: Iterable[Token]) -> list[Token]:
-    """The library takes the `limit` of `data.limit` for a keyword, and some groups for ranges."""
-    mended: list[Token] = []
+def has_or_after_and(tokens: Iterable[Token]) -> bool:
+    """Whether a valid expression has `a and b or c`, which Liquid reads as `a and (b or c)`."""
+    has_and = [False]  # One entry for each level of parentheses.
+    for token in tokens:
+        if token.kind in (kinds.TOKEN_LPAREN, kinds.TOKEN_RANGE_LITERAL):
+            has_and.append(False)
+        elif token.kind == kinds.TOKEN_RPAREN and len(has_and) > 1:
+            has_and.pop()
+        elif token.kind == kinds.TOKEN_AND:
+            has_and[-1] = True
+        elif token.kind == kinds.TOKEN_OR and has_and[-1]:
+            return True
+    return False
+
+
+def _fix_tokens(tokens: Iterable[Token]) -> list[Token]:
+    """Corrects the library, which reads `.limit` as a keyword and some parentheses as ranges."""
+    fixed: list[Token] = []
     bracket = None
     for token in tokens:
-        if mended and mended[-1].kind == kinds.TOKEN_DOT and token.kind == token.value:
+        if fixed and fixed[-1].kind == kinds.TOKEN_DOT and token.kind == token.value:
             token = token._replace(kind=kinds.TOKEN_WORD) if token.value.isalpha() else token
         elif token.kind == kinds.TOKEN_RANGE_LITERAL:
-            token, bracket = token._replace(kind=kinds.TOKEN_LPAREN), len(mended)
+            token, bracket = token._replace(kind=kinds.TOKEN_LPAREN), len(fixed)
         elif token.kind == kinds.TOKEN_RANGE and bracket is not None:
-            mended[bracket] = mended[bracket]._replace(kind=kinds.TOKEN_RANGE_LITERAL)
-        mended.append(token)
-    return mended
+            fixed[bracket] = fixed[bracket]._replace(kind=kinds.TOKEN_RANGE_LITERAL)
+        fixed.append(token)
+    return fixed

@@ -1,4 +1,4 @@
-"""How a value reads as text, as JSON and as a number."""
+"""Converts a Liquid value to text, JSON or a number."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from tenants.jsontext import Number
+from tenants.jsontext import ExactNumber
 
 from .errors import LiquidError
 from .limits import check_number
@@ -19,12 +19,12 @@ _NUMERIC = re.compile(r"\s*+[+-]?(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?\d{1,15})?\s
 
 @dataclass(frozen=True, slots=True)
 class Missing:
-    """Stands for a variable that does not exist, under the path that the template wrote."""
+    """The value of a variable that does not exist. `path` is its name as the template wrote it."""
 
     path: str
 
 
-def present(value: Any) -> Any:
+def require_defined(value: Any) -> Any:
     if type(value) is Missing:
         raise LiquidError(f"The variable {value.path} is missing.", "missing_variable")
     return value
@@ -33,7 +33,7 @@ def present(value: Any) -> Any:
 def to_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if present(value) is None:
+    if require_defined(value) is None:
         return ""
     if isinstance(value, bool):
         return "true" if value else "false"
@@ -45,7 +45,7 @@ def to_text(value: Any) -> str:
 
 
 def _encodable(value: Any) -> Any:
-    if isinstance(value, Number):
+    if isinstance(value, ExactNumber):
         return msgspec.Raw(value.text)
     if isinstance(value, Mapping):
         return dict(value)
@@ -71,19 +71,19 @@ def as_decimal(value: Any) -> Decimal | None:
 
 
 def to_number(value: Any) -> int | float:
-    """An operand of bounded size. As in any Liquid, null and empty text count as zero."""
+    """Converts to a number of bounded size. As in any Liquid, null and empty text count as zero."""
     if not is_number(value):
-        if present(value) is None or value == "":
+        if require_defined(value) is None or value == "":
             return 0
         if not isinstance(value, str) or not _NUMERIC.fullmatch(value):
-            raise LiquidError(f"The template needs a number, but was given {kind_of(value)}.")
+            raise LiquidError(f"The template needs a number, but was given {describe_type(value)}.")
         check_number(float(value))
         value = int(value) if value.strip().lstrip("+-").isdigit() else float(value)
     check_number(value)
     return value if isinstance(value, int) else float(value)
 
 
-def kind_of(value: Any) -> str:
+def describe_type(value: Any) -> str:
     if isinstance(value, bool):
         return "a boolean"
     if is_number(value):

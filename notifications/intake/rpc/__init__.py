@@ -1,0 +1,1 @@
+"""The gRPC entry point: its schema, its methods and its request handler."""

@@ -1,40 +1,42 @@
-"""The service's methods. Each takes a request and answers what the REST API would."""
+"""The gRPC methods. Each takes a request message and returns what the REST API would."""
 
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 from rest_framework import exceptions
 
-from notifications.intake.accept import Once, accept
-from notifications.intake.processing import RIGHT_TO_PROCESS, process
-from notifications.intake.serializers import EventSerializer, reader
+from notifications.intake.accept import Idempotency, accept
+from notifications.intake.route_now import RIGHT_TO_PROCESS, process_event
+from notifications.intake.serializers import EventSerializer
 from notifications.states import Entrance
 from tenants.access import Right, TenantRef, find_caller
-from tenants.api.bodies import read_json
+from tenants.api.bodies import parse_json_body
 from tenants.api.problems import Problem
-from tenants.api.views import admit
+from tenants.api.serializers import cached_serializer
+from tenants.api.views import admit_request
 from tenants.profile import profile_of
 
 
 def send_event(request: Any, authorization: str) -> dict[str, Any]:
-    tenant = _enter(authorization, request.tenant, Right.SEND)
+    tenant = _authorize(authorization, request.tenant, Right.SEND)
     key = request.idempotency_key
-    once = Once.of(key, b"SendEvent", request.SerializeToString(deterministic=True) if key else b"")
-    schema = reader(EventSerializer, profile_of(tenant.id, tenant.version).phone_region)
-    given = _as_event(request)
-    (event_id,) = accept(tenant.id, Entrance.EVENT, lambda: [schema.run_validation(given)], once)
-    return {"id": str(event_id)}
+    content = request.SerializeToString(deterministic=True) if key else b""
+    idempotency = Idempotency.of(key, b"SendEvent", content)
+    schema = cached_serializer(EventSerializer, profile_of(tenant.id, tenant.version).phone_region)
+    body = _to_rest_event(request)
+    ids = accept(tenant, Entrance.EVENT, lambda: [schema.run_validation(body)], idempotency)
+    return {"id": str(ids[0])}
 
 
 def process_webhook_event(request: Any, authorization: str) -> dict[str, Any]:
-    tenant = _enter(authorization, request.tenant, RIGHT_TO_PROCESS)
-    return dict(process(tenant.id, request.event_id))
+    tenant = _authorize(authorization, request.tenant, RIGHT_TO_PROCESS)
+    return dict(process_event(tenant.id, request.event_id))
 
 
 METHODS = {"SendEvent": send_event, "ProcessWebhookEvent": process_webhook_event}
 
 
-def _enter(authorization: str, slug: str, needed: Right) -> TenantRef:
+def _authorize(authorization: str, slug: str, needed: Right) -> TenantRef:
     scheme, _, token = authorization.partition(" ")
     if scheme.lower() != "bearer":
         raise exceptions.NotAuthenticated("Send the metadata `authorization: Bearer KEY`.")
@@ -43,37 +45,37 @@ def _enter(authorization: str, slug: str, needed: Right) -> TenantRef:
         raise exceptions.AuthenticationFailed("The key or token is unknown, expired or revoked.")
     if not (slug and slug.isprintable()):
         raise exceptions.ValidationError({"tenant": "Give the tenant's slug."})
-    entered = caller.enter_as_found(slug)
-    if entered is None:
+    access = caller.access_to(slug)
+    if access is None:
         raise exceptions.NotFound("You have no tenant with this slug.")
-    tenant, rights = entered
+    tenant, rights = access
     if not caller.is_operator or needed is Right.SEND:
-        admit(tenant, caller.recipient)
+        admit_request(tenant, caller.recipient)
     if not needed & rights:
         raise exceptions.PermissionDenied("Your key's scope or your role does not allow this.")
     return tenant
 
 
-def _as_event(request: Any) -> dict[str, Any]:
-    """The body that the same event would have over REST."""
+def _to_rest_event(request: Any) -> dict[str, Any]:
+    """Converts the request to the JSON body that the same event has in the REST API."""
     event = MessageToDict(request, preserving_proto_field_name=True)
     for name in ("tenant", "idempotency_key"):
         event.pop(name, None)
     if "to" in event:
-        event["to"] = [_as_entry(entry, index) for index, entry in enumerate(event["to"])]
-    return _with_data(event, "data_json")
+        event["to"] = [_to_rest_entry(entry, index) for index, entry in enumerate(event["to"])]
+    return _parse_data_json(event, "data_json")
 
 
-def _as_entry(entry: dict[str, Any], index: int) -> Any:
+def _to_rest_entry(entry: dict[str, Any], index: int) -> Any:
     if "recipient" in entry:
-        return _with_data(entry["recipient"], f"to[{index}].recipient.data_json")
+        return _parse_data_json(entry["recipient"], f"to[{index}].recipient.data_json")
     return entry.get("id", entry)
 
 
-def _with_data(fields: dict[str, Any], place: str) -> dict[str, Any]:
+def _parse_data_json(fields: dict[str, Any], field_path: str) -> dict[str, Any]:
     if "data_json" in fields:
         try:
-            fields["data"] = read_json(fields.pop("data_json").encode())[0]
+            fields["data"] = parse_json_body(fields.pop("data_json").encode())[0]
         except Problem as problem:
-            raise Problem(400, str(problem.get_codes()), f"{place}: {problem}") from None
+            raise Problem(400, str(problem.get_codes()), f"{field_path}: {problem}") from None
     return fields

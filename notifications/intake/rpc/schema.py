@@ -1,4 +1,4 @@
-"""The service's messages, from the descriptor that `make proto` compiles from tidings.proto.
+"""Loads the gRPC schema from the descriptor that `make proto` compiles from tidings.proto.
 
 Unlike generated code, a descriptor is not tied to a version of protobuf.
 """

@@ -1,4 +1,4 @@
-"""Serves the methods over gRPC: the wire's side of a call, and its errors as status codes."""
+"""The gRPC handler: decodes requests, calls the methods, and maps errors to status codes."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from google.protobuf.json_format import ParseDict
 from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
-from channels_app.sender import log_fault
+from channels_app.transport.sender import log_exception
 from notifications.intake.rpc.methods import METHODS
 from notifications.intake.rpc.schema import SERVICE
 from tenants import jsontext
@@ -28,25 +28,25 @@ STATUS_CODES = {
     429: grpc.StatusCode.RESOURCE_EXHAUSTED,
     503: grpc.StatusCode.UNAVAILABLE,
 }
-# Details travel as metadata, of which clients take 8 KB; a character may need twelve bytes.
-LONGEST_DETAILS = 500
+# Details are sent as metadata, which clients limit to 8 KB. One character may need twelve bytes.
+MAX_DETAILS_LENGTH = 500
 
 
-def handler(threads: Executor) -> Any:
-    """Only pooled threads touch the database, so a slow client holds no connection."""
+def build_handler(threads: Executor) -> Any:
+    """Builds the handler. Only pool threads use the database, so slow clients cannot block it."""
     # Routing may take seconds, and must not take the threads that accept events.
     routing = ThreadPoolExecutor(1, "rpc-routing")
     methods = {
-        method.name: _serve(method, threads if method.name == "SendEvent" else routing)
+        method.name: _method_handler(method, threads if method.name == "SendEvent" else routing)
         for method in SERVICE.methods
     }
     return grpc.method_handlers_generic_handler(SERVICE.full_name, methods)
 
 
-def _serve(method: Any, threads: Executor) -> Any:
+def _method_handler(method: Any, threads: Executor) -> Any:
     request_class, response_class = map(GetMessageClass, (method.input_type, method.output_type))
 
-    def answer(body: bytes, authorization: str) -> bytes:
+    def run_method(body: bytes, authorization: str) -> bytes:
         close_old_connections()
         try:
             request = request_class.FromString(body)
@@ -59,7 +59,7 @@ def _serve(method: Any, threads: Executor) -> Any:
     async def call(body: bytes, context: Any) -> bytes:
         authorization = dict(context.invocation_metadata()).get("authorization", "")
         try:
-            return await asyncio.wrap_future(threads.submit(answer, body, authorization))
+            return await asyncio.wrap_future(threads.submit(run_method, body, authorization))
         except Exception as error:
             return await context.abort(*_status_of(error, method.name))
 
@@ -67,12 +67,12 @@ def _serve(method: Any, threads: Executor) -> Any:
 
 
 def _status_of(error: Exception, method: str) -> tuple[grpc.StatusCode, str]:
-    response = problems.handle(error, None)
+    response = problems.handle_exception(error, None)
     if response is None:
-        log_fault(method, error)
+        log_exception(method, error)
         return grpc.StatusCode.INTERNAL, "internal_error: The server's log says where."
     problem = jsontext.loads(response.content)
     fields = {"route": method, "status": response.status_code, "code": problem["code"]}
     logger.warning("Call failed", extra=fields)
-    details = f"{problem['code']}: {problem['detail']}"[:LONGEST_DETAILS]
+    details = f"{problem['code']}: {problem['detail']}"[:MAX_DETAILS_LENGTH]
     return STATUS_CODES.get(response.status_code, grpc.StatusCode.UNKNOWN), details

@@ -1,8 +1,10 @@
+"""`manage.py export_config`: prints a tenant's configuration as YAML."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from notifications.console.as_code.export import export
+from notifications.as_code.export import export
 from tenants.models import Tenant
 
 
@@ -12,7 +14,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("--channel-configs", action="store_true", help="Include these too.")
+        parser.add_argument(
+            "--channel-configs",
+            action="store_true",
+            help="Also export these, and settings that differ between installs, such as test_mode.",
+        )
 
     def handle(self, *args: Any, slug: str, channel_configs: bool, **options: Any) -> str:
         if not (tenant := Tenant.objects.filter(slug=slug).first()):

@@ -1,227 +1,249 @@
-"""xlsx, a row at a time.
+"""Reads an xlsx file one row at a time, in bounded memory.
 
-This uses openpyxl's parts and not `load_workbook`, whose read-only mode keeps something of every
-row in memory and cannot tell an empty cell from a formula that was never calculated.
+openpyxl reads only the list of sheets. Its `load_workbook(read_only=True)` keeps every shared
+string and a part of every row in memory, cannot tell an empty cell from a formula that was never
+calculated, and does not read Strict Open XML, which has the same elements in other namespaces.
 """
 
 import re
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import lru_cache
 from tempfile import TemporaryFile
 from typing import IO, Any
 from xml.etree.ElementTree import Element, iterparse
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from defusedxml import ElementTree as defused
 from django.conf import settings
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
-from openpyxl.styles.stylesheet import apply_stylesheet
-from openpyxl.worksheet._reader import WorkSheetParser
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.styles import numbers
+from openpyxl.utils import coordinate_to_tuple
+from openpyxl.utils.datetime import from_excel, from_ISO8601
+from openpyxl.xml.constants import ARC_STYLE, REL_NS, SHARED_STRINGS
 
-from . import table
-from .cells import UNCALCULATED, shown
-from .table import Row, Table, Unreadable
+from . import cells, table
+from .number_formats import NumberFormat
+from .table import BadFile, Row, Table, unpacked_too_large
 
 MB = 1024 * 1024
-# The most XML that is held at once: a row, a string, or a part such as the styles.
-MOST_HELD = 8 * MB
-# Real sheets pack 5 to 30 times.
-MOST_PACKING = 200
-LAST_ROW = 1_048_576
-NS = f"{{{SHEET_MAIN_NS}}}"
+# The most XML that is in memory at once: one row, one string, or one part such as the styles.
+MAX_XML_BYTES = 8 * MB
+# Real sheets have a ratio of 5 to 30.
+MAX_COMPRESSION_RATIO = 200
+MAX_ROW_NUMBER = 1_048_576
+MAX_PARSED_FORMATS = 1024
+STRICT_REL_NS = b"http://purl.oclc.org/ooxml/officeDocument/relationships"
+# openpyxl's text for 44, Accounting, lacks its semicolons. 43 is the same with no currency sign.
+BUILTIN_FORMATS = numbers.BUILTIN_FORMATS | {44: numbers.BUILTIN_FORMATS[43]}
+# Excel writes times with more decimals than openpyxl parses.
+_AFTER_MILLISECONDS = re.compile(r"(?<=\.\d{3})\d+")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 
 
 @contextmanager
 def read_workbook(file: IO[bytes], options: Mapping[str, Any]) -> Iterator[Table]:
     with TemporaryFile() as scratch:
-        with _explained():
-            book = _Book(file, scratch)
-        path, header = _chosen(book, options)
-        with closing(book.rows(path)) as rows:  # type: ignore[type-var]
-            yield table.table_under(header, rows, options)
+        with _report_damage():
+            book = _Workbook(file, scratch)
+        sheet, header = _choose_sheet(book, options)
+        with closing(book.rows(sheet, table.identifying_columns(header, options))) as rows:
+            yield table.build_table(header, rows, options)
 
 
-def _chosen(book: "_Book", options: Mapping[str, Any]) -> tuple[str, Row]:
-    names = book.visible
-    if asked := options.get("sheet"):
-        names = [name for name in book.paths if name.strip().lower() == asked.lower()]
+def _choose_sheet(book: "_Workbook", options: Mapping[str, Any]) -> tuple[str, Row]:
+    """The name and header of the sheet in `options`, or of the only visible one with a header."""
+    names = book.visible_sheets
+    if wanted := options.get("sheet"):
+        names = [name for name in book.paths if name.strip().lower() == wanted.lower()]
         if not names:
-            raise Unreadable(f"There is no sheet called {asked}, only {', '.join(book.paths)}.")
-    headers = {
-        name: header
-        for name in names
-        if (header := table.find_header(book.rows(book.paths[name]), options))
-    }
+            raise BadFile(f"There is no sheet called {wanted}, only {', '.join(book.paths)}.")
+    headers = {name: row for name in names if (row := table.find_header(book.rows(name), options))}
     if len(headers) > 1:
-        raise Unreadable(f"Several sheets list people: {', '.join(headers)}. Name one in sheet.")
+        raise BadFile(f"Several sheets list people: {', '.join(headers)}. Name one in sheet.")
     if not headers:
-        raise Unreadable(table.NO_HEADER)
-    name, header = headers.popitem()
-    return book.paths[name], header
+        raise BadFile(table.NO_HEADER_MESSAGE)
+    return headers.popitem()
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _report_damage() -> Iterator[None]:
     try:
         yield
-    except Unreadable:
+    except BadFile:
         raise
     except Exception as error:
         # A damaged file can raise nearly anything in the zip, XML and workbook layers.
         message = "This is not an xlsx workbook, or it is damaged. Save it again as .xlsx or CSV."
-        raise Unreadable(message) from error
+        raise BadFile(message) from error
 
 
-def _oversized(what: str, limit: int) -> Unreadable:
-    return Unreadable(f"{what} unpacks to more than the limit of {limit:,} bytes.")
-
-
-class _Archive(ZipFile):
-    """The stated sizes can be trusted: zipfile reads no further than they say."""
+class _LimitedZipFile(ZipFile):
+    """Rejects zip bombs by their declared sizes, which zipfile never reads past."""
 
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
-        most = max(MOST_HELD, MOST_PACKING * file.seek(0, 2))
-        most = min(most, settings.TIDINGS_MAX_UNPACKED_BYTES)
-        if sum(part.file_size for part in self.infolist()) > most:
-            raise _oversized("The workbook", most)
-        # Other methods unpack without a bound, whatever the stated size.
-        if any(part.compress_type not in (0, 8) for part in self.infolist()):
+        limit = max(MAX_XML_BYTES, MAX_COMPRESSION_RATIO * file.seek(0, 2))
+        limit = min(limit, settings.TIDINGS_MAX_UNPACKED_BYTES)
+        if sum(part.file_size for part in self.infolist()) > limit:
+            raise unpacked_too_large("The workbook", limit)
+        # Other methods unpack without a bound, whatever the declared size.
+        if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in self.infolist()):
             raise ValueError("Not deflated")
 
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
         with self.open(name) as part:
-            content = part.read(MOST_HELD + 1)
-        if len(content) > MOST_HELD:
-            raise _oversized("A part of the workbook", MOST_HELD)
-        return content
+            content = part.read(MAX_XML_BYTES + 1)
+        if len(content) > MAX_XML_BYTES:
+            raise unpacked_too_large("A part of the workbook", MAX_XML_BYTES)
+        # The only namespace that openpyxl needs to list the sheets.
+        return content.replace(STRICT_REL_NS, REL_NS.encode())
 
 
-class _Children:
-    """Each child of one element of an XML stream, forgotten once it has been seen."""
+class _ElementStream:
+    """Yields the children of one XML element, and frees each child before it reads the next."""
 
     def __init__(self, source: IO[bytes], parent: str, child: str) -> None:
-        self.source, self.parent, self.child = source, NS + parent, NS + child
-        self.held = 0
+        self.source, self.parent, self.child = source, parent, child
+        self.bytes_in_memory = 0
 
     def read(self, size: int = MB) -> bytes:
-        self.held += size
-        if self.held > MOST_HELD:
-            raise _oversized("A row of the workbook", MOST_HELD)
+        self.bytes_in_memory += size
+        if self.bytes_in_memory > MAX_XML_BYTES:
+            raise unpacked_too_large("A row of the workbook", MAX_XML_BYTES)
         return self.source.read(size)
 
-    def __iter__(self) -> Iterator[Any]:
-        # Entities can be declared only before the root, so the slow, wary parser reads that far.
-        next(defused.iterparse(self, ("start",)))
+    def __iter__(self) -> Iterator[Element]:
+        # Entities can be declared only before the root, so the slow defusedxml reads only that far.
+        _, root = next(defused.iterparse(self, ("start",)))
+        parent_tag, child_tag = _namespace(root) + self.parent, _namespace(root) + self.child
         self.source.seek(0)
         events = iterparse(self, ("start", "end"))
-        parent = next(element for _, element in events if element.tag == self.parent)
+        parent = next(element for _, element in events if element.tag == parent_tag)
         for event, element in events:
             if element is parent:
                 return
-            if event == "end" and element.tag == self.child:
+            if event == "end" and element.tag == child_tag:
                 yield element
                 parent.clear()
-                self.held = 0
+                self.bytes_in_memory = 0
 
 
-def _text_of(string: Any) -> str:
-    return "".join([run.findtext(f"{NS}t", "") for run in (string, *string.findall(f"{NS}r"))])
+def _namespace(element: Element) -> str:
+    return element.tag[: element.tag.find("}") + 1]
 
 
-def _flatten_inline_strings(row: Any) -> None:
-    """openpyxl would build a tree of objects for each, at several times the cost of the rest."""
-    for cell in row:
-        if cell.get("t") == "inlineStr" and (string := cell.find(f"{NS}is")) is not None:
-            value = Element(f"{NS}v")
-            value.text = _text_of(string)
-            cell.insert(0, value)
-            cell.set("t", "str")
+def _join_runs(string: Element, ns: str) -> str:
+    """The text of a shared or inline string, without its formatting and phonetic hints."""
+    return "".join([run.findtext(f"{ns}t", "") for run in (string, *string.findall(f"{ns}r"))])
 
 
-class _Strings:
-    """The workbook's shared strings, on disk."""
+class _SharedStrings:
+    """The workbook's shared strings, kept on disk."""
 
     def __init__(self, scratch: IO[bytes]) -> None:
-        self.scratch, self.ends = scratch, array("Q", [0])
+        self.scratch, self.offsets = scratch, array("Q", [0])
 
-    def add(self, element: Any) -> None:
-        self.ends.append(self.ends[-1] + self.scratch.write(_text_of(element).encode()))
+    def add(self, element: Element) -> None:
+        text = _join_runs(element, _namespace(element))
+        self.offsets.append(self.offsets[-1] + self.scratch.write(text.encode()))
 
     def __getitem__(self, index: int) -> str:
-        self.scratch.seek(self.ends[index])
-        return self.scratch.read(self.ends[index + 1] - self.ends[index]).decode()
+        self.scratch.seek(self.offsets[index])
+        return self.scratch.read(self.offsets[index + 1] - self.offsets[index]).decode()
 
 
-class _Book:
+def _read_format_codes(archive: ZipFile) -> list[str]:
+    """The number format of each cell style, in the order of the styles."""
+    if ARC_STYLE not in archive.namelist():
+        return ["General"]
+    styles = defused.fromstring(archive.read(ARC_STYLE))
+    codes = BUILTIN_FORMATS | {
+        int(custom.attrib["numFmtId"]): custom.attrib["formatCode"]
+        for custom in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    format_ids = [int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    return [codes.get(key, "General") for key in format_ids or [0]]
+
+
+class _Workbook:
     def __init__(self, file: IO[bytes], scratch: IO[bytes]) -> None:
         reader: Any = ExcelReader(file, read_only=True, keep_links=False)
-        self.archive = reader.archive = _Archive(file)
+        self.archive = reader.archive = _LimitedZipFile(file)
         reader.read_manifest()
         reader.read_workbook()
-        self.workbook = reader.wb
-        # Programs that write formulas without calculating them save 0, and say so here.
-        settings_xml = self.archive.read(reader.parser.workbook_part_name)
-        is_stale = re.search(rb'fullCalcOnLoad="(1|true)"', settings_xml)
-        self.no_result = (None, 0) if is_stale else (None,)
-        apply_stylesheet(self.archive, self.workbook)
+        self.epoch = reader.wb.epoch
+        # A program that writes formulas without calculating them saves 0, and sets this flag.
+        workbook_xml = self.archive.read(reader.parser.workbook_part_name)
+        is_stale = re.search(rb'fullCalcOnLoad="(1|true)"', workbook_xml)
+        self.uncalculated_values = (None, 0) if is_stale else (None,)
+        self.format_codes = _read_format_codes(self.archive)
+        self.parse_format = lru_cache(MAX_PARSED_FORMATS)(NumberFormat)
         sheets = [(s, rel) for s, rel in reader.parser.find_sheets() if "worksheet" in rel.Type]
         self.paths: dict[str, str] = {sheet.name: rel.target for sheet, rel in sheets}
-        self.visible = [sheet.name for sheet, _ in sheets if sheet.state == "visible"]
-        self.number_format = cache(self._number_format)
-        self.strings = _Strings(scratch)
+        self.visible_sheets = [sheet.name for sheet, _ in sheets if sheet.state == "visible"]
+        self.strings = _SharedStrings(scratch)
         if part := reader.package.find(SHARED_STRINGS):
             with self.archive.open(part.PartName[1:]) as source:
-                for element in _Children(source, "sst", "si"):
+                for element in _ElementStream(source, "sst", "si"):
                     self.strings.add(element)
 
-    def _number_format(self, style: int) -> str:
-        number = self.workbook._cell_styles[style].numFmtId
-        if number < BUILTIN_FORMATS_MAX_SIZE:
-            return BUILTIN_FORMATS.get(number, "General")
-        return str(self.workbook._number_formats[number - BUILTIN_FORMATS_MAX_SIZE])
-
-    def rows(self, path: str) -> Iterator[Row]:
-        book: Any = self.workbook
-        strings: Any = self.strings
-        with _explained(), self.archive.open(path) as source:
-            parser: Any = WorkSheetParser(
-                source, strings, True, book.epoch, book._date_formats, book._timedelta_formats
-            )
-            last = 0
-            for element in _Children(source, "sheetData", "row"):
-                _flatten_inline_strings(element)
-                number, cells = parser.parse_row(element)
-                parser.row_dimensions.clear()
-                if not last < number <= LAST_ROW:
+    def rows(self, sheet: str, unrounded: Collection[int] = ()) -> Generator[Row, None, None]:
+        """Numbers are rounded as the sheet shows them, except in the columns at `unrounded`."""
+        with _report_damage(), self.archive.open(self.paths[sheet]) as source:
+            previous = 0.0
+            for row in _ElementStream(source, "sheetData", "row"):
+                number = float(row.get("r", previous + 1))  # Some programs write 2.0.
+                if not (previous < number <= MAX_ROW_NUMBER and number.is_integer()):
                     raise ValueError("Rows out of order")
-                last = number
-                if texts := self._texts(cells, element):
-                    yield Row(number, [texts.get(n + 1, "") for n in range(max(texts))])
+                previous = number
+                if texts := self._texts_by_column(row, unrounded):
+                    values = [texts.get(n + 1, "") for n in range(max(texts))]
+                    yield Row(int(number), values, hidden=row.get("hidden") in ("1", "true"))
 
-    def _texts(self, cells: list[dict[str, Any]], elements: Any) -> dict[int, str]:
-        texts, length = {}, 0
-        for cell, element in zip(cells, elements, strict=True):
-            value = cell["value"]
-            if isinstance(value, str):
-                text = table.tidy(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), value))
-            elif value in self.no_result and _is_formula(cell, element):
-                text = UNCALCULATED
-            else:
-                text = "" if value is None else shown(value, self.number_format(cell["style_id"]))
+    def _texts_by_column(self, row: Element, unrounded: Collection[int]) -> dict[int, str]:
+        texts, column, length, ns = {}, 0, 0, _namespace(row)
+        for cell in row:
+            column = coordinate_to_tuple(name)[1] if (name := cell.get("r")) else column + 1
+            try:
+                text = self._cell_text(cell, ns, rounded=column - 1 not in unrounded)
+            except (ValueError, LookupError, ArithmeticError):
+                text = cells.DAMAGED
             if text:
-                texts[cell["column"]] = text
-            # Many cells can name one long shared string.
+                texts[column] = text
+            # Many cells can refer to one long shared string.
             if (length := length + len(text)) > MB:
-                raise _oversized("A row of the workbook", MB)
+                raise unpacked_too_large("A row of the workbook", MB)
         return texts
 
+    def _cell_text(self, cell: Element, ns: str, *, rounded: bool) -> str:
+        kind, text = cell.get("t", "n"), cell.findtext(f"{ns}v", "")
+        if kind == "n":
+            number = float(text) if text else None
+            # A formula whose result is empty text has another kind, so it is not caught here.
+            if number in self.uncalculated_values and cell.find(f"{ns}f") is not None:
+                return cells.UNCALCULATED
+            return "" if number is None else self._number_text(number, self._format(cell), rounded)
+        if kind == "inlineStr":
+            text = "" if (string := cell.find(f"{ns}is")) is None else _join_runs(string, ns)
+        elif text and kind == "s":
+            text = self.strings[int(text)]
+        elif text and kind == "b":
+            return "true" if int(text) else "false"
+        elif text and kind == "d":
+            moment: Any = from_ISO8601(_AFTER_MILLISECONDS.sub("", text))
+            return self._format(cell).format_date(moment)
+        return table.trim(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text))
 
-def _is_formula(cell: dict[str, Any], element: Any) -> bool:
-    """One whose result is empty text has another type."""
-    return cell["data_type"] == "n" and element.find(f"{NS}f") is not None
+    def _format(self, cell: Element) -> NumberFormat:
+        return self.parse_format(self.format_codes[int(cell.get("s") or 0)])
+
+    def _number_text(self, number: float, number_format: NumberFormat, rounded: bool) -> str:
+        if not number_format.is_date:
+            return number_format.format_number(number, rounded=rounded)
+        try:
+            moment = from_excel(number, self.epoch, timedelta=number_format.is_duration)
+        except (OverflowError, ValueError):
+            return "#VALUE!"
+        return number_format.format_date(moment)

@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rest_framework.exceptions import ValidationError
 
 from tenants import jsontext, writes
-from tenants.api.problems import describe
+from tenants.api.problems import first_error_message
 from tenants.serializers import NewTenantSerializer
 
 
@@ -18,7 +18,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str, **options: Any) -> str:
         author = writes.Author("create_tenant", None)
         try:
-            made = writes.save(NewTenantSerializer(data={"slug": slug}), author).data
+            data = writes.save(NewTenantSerializer(data={"slug": slug}), author).data
         except ValidationError as error:
-            raise CommandError(describe(error)) from None
-        return jsontext.dumps({name: made[name] for name in ("slug", "api_key", "ingest_secret")})
+            raise CommandError(first_error_message(error)) from None
+        return jsontext.dumps({name: data[name] for name in ("slug", "api_key", "ingest_secret")})

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from tenants import rekeying
+from tenants import key_rotation
 
 
 class Command(BaseCommand):
@@ -11,7 +11,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> str:
         try:
-            count = rekeying.rotate()
-        except rekeying.WrongKeys as error:
+            count = key_rotation.reencrypt_all()
+        except key_rotation.MissingKeyError as error:
             raise CommandError(f"Nothing was changed: {error}") from None
         return f"Encrypted {count:,} value(s) again. All are now under the first key."

@@ -1,4 +1,4 @@
-"""Marked secrets, and the search for them."""
+"""Marker values to use as secrets, and the search for them."""
 
 import secrets
 from base64 import b64encode, urlsafe_b64encode
@@ -7,12 +7,12 @@ from rest_framework import serializers
 
 from channels_app.providers.registry import providers
 
-# What each way of escaping text writes differently.
-AWKWARD = "+/=&<'\""
+# Characters that each kind of escaping writes differently.
+SPECIAL_CHARACTERS = "+/=&<'\""
 
 
-def spellings(core):
-    """A core has no character that escaping changes, so only base64 and hex can hide it."""
+def encodings(core):
+    """Return a marker's encodings. Escaping does not change its core, but base64 and hex do."""
     raw = core.encode()
     groups = [raw[skip:][: (len(raw) - skip) // 3 * 3] for skip in range(3)]
     encoded = [encode(group) for group in groups for encode in (b64encode, urlsafe_b64encode)]
@@ -24,7 +24,7 @@ class Markers:
         self.names = {}
 
     def note(self, name, secret):
-        """Look for a secret that was made elsewhere."""
+        """Also search for this secret, which was made elsewhere."""
         self.names[secret] = name
         return secret
 
@@ -37,7 +37,7 @@ class Markers:
         return {
             name
             for core, name in self.names.items()
-            if any(spelling in content for spelling in spellings(core))
+            if any(encoding in content for encoding in encodings(core))
         }
 
     def for_provider(self, kind, usual):
@@ -52,12 +52,16 @@ class Markers:
     def _for_field(self, name, field, usual):
         core = self.new(name)
         if isinstance(field, serializers.DictField):
-            return dict.fromkeys(usual, AWKWARD + core)
+            return dict.fromkeys(usual, SPECIAL_CHARACTERS + core)
         if isinstance(usual, dict):
             return usual | {"private_key_id": core}
         if str(usual).startswith("http"):
             return f"{'/'.join(usual.split('/')[:3])}/hooks/{core}"
-        for value in (AWKWARD + core, core, f"whsec_{b64encode(core.encode()).decode()}"):
+        for value in (
+            SPECIAL_CHARACTERS + core,
+            core,
+            f"whsec_{b64encode(core.encode()).decode()}",
+        ):
             try:
                 return field.run_validation(value)
             except serializers.ValidationError:

@@ -1,4 +1,4 @@
-"""Small installs, and what the tests of the guards do with them."""
+"""Helpers for the guard tests, which run on small installs."""
 
 from contextlib import contextmanager
 
@@ -10,7 +10,7 @@ from tests.harness.processes import is_alive
 
 
 def start_small(install, *others):
-    """One process of each kind, so that a test knows which one did the work."""
+    """Start one process of each kind, so that a test knows which one did the work."""
     if not install.postgres:
         return install.start(grpc="grpc" in others)
     install.spawn("worker", "--processes", "1")
@@ -26,20 +26,20 @@ def processes_of(install, *names):
 
 
 @contextmanager
-def memory_cap(install, most_bytes):
-    """An allocation past the cap fails. At the end, none has, and no process was lost."""
+def memory_cap(install, max_bytes):
+    """Cap each process's memory. At the end, check that none hit the cap or was lost."""
     if not hasattr(psutil.Process, "rlimit"):
         pytest.skip("Only Linux can limit another process.")
     capped = processes_of(install)
     for process in capped:
-        process.rlimit(psutil.RLIMIT_DATA, (most_bytes, most_bytes))
+        process.rlimit(psutil.RLIMIT_DATA, (max_bytes, max_bytes))
     yield
     assert "MemoryError" not in install.logs()
     assert all(map(is_alive, capped))
 
 
 def ended(tenant, event_id):
-    """The event's only delivery, in full, once it has ended."""
+    """Wait for the event's only delivery to end, and return it in full."""
 
     def rows():
         found = tenant.list(f"deliveries?event={event_id}")

@@ -112,8 +112,10 @@ def test_a_revoked_key_is_refused_at_once(install, tenant, editor):
 
 def test_a_replaced_ingest_secret_is_refused_at_once(tenant, editor):
     tenant.ingest(b"{}", "secret").expect(202)
-    mended = copy.copy(tenant)
-    mended.ingest_secret = editor.post("ingest-secret", {"overlap": 0}).expect(200)["ingest_secret"]
+    with_new_secret = copy.copy(tenant)
+    with_new_secret.ingest_secret = editor.post("ingest-secret", {"overlap": 0}).expect(200)[
+        "ingest_secret"
+    ]
 
     tenant.ingest(b"{}", "secret").expect(401)
-    mended.ingest(b"{}", "secret").expect(202)
+    with_new_secret.ingest(b"{}", "secret").expect(202)

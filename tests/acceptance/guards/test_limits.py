@@ -1,6 +1,6 @@
-"""Each limit, just under and far over, at each entrance, with every process's memory capped.
+"""Each limit, just under and far over, at each entry point, with every process's memory capped.
 
-The limits are the defaults, but for those in LOWERED, which would take minutes to reach.
+The limits are the defaults, except those in LOWERED, which would take minutes to reach.
 """
 
 import gzip
@@ -41,7 +41,7 @@ LOWERED = {
     "TIDINGS_MAX_UNPACKED_BYTES": str(20 * MB),
     "TIDINGS_MAX_PROVIDER_SECONDS": "3",
 }
-# Of processor time, which other work on the machine does not stretch.
+# Processor time, which does not grow when the machine is busy.
 QUICK_SECONDS = 3
 # The checks are the same in both modes. Here each kind of process has its own cap.
 production = pytest.mark.production
@@ -56,12 +56,12 @@ def nested(levels):
 
 
 def dense(item):
-    """Within a request's limit, but many times that once it is parsed."""
+    """Return JSON that is within a request's limit, but many times larger once parsed."""
     return b'{"a":[' + (item + b",") * (24 * MB // (len(item) + 1)) + b"0]}"
 
 
 Event = namedtuple("Event", "data people", defaults=[lambda: b"{}", 0])
-# What is accepted, what is refused, and what the refusal says. The event's envelope counts as one
+# What is accepted, what is refused, and the error's text. The event's envelope counts as one
 # level, and a batch's as two more.
 EVENT_LIMITS = {
     "data": (Event(lambda: sized(5 * MB)), Event(lambda: sized(20 * MB)), "5,242,880"),
@@ -79,30 +79,30 @@ def chunked(body):
     return (body[start : start + MB] for start in range(0, len(body), MB))
 
 
-def refusal_in(reply):
-    """Empty if the request was accepted."""
+def error_in(reply):
+    """Return the error's text, or "" if the request was accepted."""
     assert reply.status in (202, 400, 413), reply.body[:500]
     return "" if reply.status == 202 else reply.json()["detail"]
 
 
 def by_rest(tenant, event, form=bytes):
-    return refusal_in(tenant.post("events", body=form(body_of(event))))
+    return error_in(tenant.post("events", body=form(body_of(event))))
 
 
 def by_batch(tenant, event):
-    return refusal_in(tenant.post("events/batch", body=b'{"events":[%s]}' % body_of(event)))
+    return error_in(tenant.post("events/batch", body=b'{"events":[%s]}' % body_of(event)))
 
 
 def by_send(tenant, event):
-    return refusal_in(tenant.post("send", body=b'{"channel":"webhook",' + body_of(event)[1:]))
+    return error_in(tenant.post("send", body=b'{"channel":"webhook",' + body_of(event)[1:]))
 
 
 def by_ingest(tenant, event):
-    return refusal_in(tenant.ingest(event.data(), "t"))
+    return error_in(tenant.ingest(event.data(), "t"))
 
 
 def by_source(tenant, event):
-    """In chunks, with no Content-Length."""
+    """Post in chunks, with no Content-Length."""
     tenant.post("sources", {"key": "hub", "kind": "github", "secret": "s"})
     body = event.data()
     headers = {
@@ -111,7 +111,7 @@ def by_source(tenant, event):
         "X-GitHub-Delivery": str(len(body)),
     }
     path = f"/webhooks/{tenant.slug}/ingest/hub"
-    return refusal_in(tenant.anonymous().post(path, body=chunked(body), headers=headers))
+    return error_in(tenant.anonymous().post(path, body=chunked(body), headers=headers))
 
 
 def by_grpc(tenant, event):
@@ -124,7 +124,7 @@ def by_grpc(tenant, event):
     return ""
 
 
-ENTRANCES = {
+ENTRY_POINTS = {
     "rest": by_rest,
     "chunked": partial(by_rest, form=chunked),
     "batch": by_batch,
@@ -169,7 +169,7 @@ def newest_event(tenant):
     ("entrance", "limit"),
     [
         (entrance, limit)
-        for entrance in ENTRANCES
+        for entrance in ENTRY_POINTS
         for limit in EVENT_LIMITS
         if not (limit == "recipients" and entrance in ("ingest", "source"))
     ],
@@ -179,15 +179,15 @@ def test_an_event_just_under_a_limit_is_stored_and_one_far_over_is_not(tenant, e
     before = newest_event(tenant)
 
     with quickly(tenant.install, "web", "grpc"):
-        assert named in ENTRANCES[entrance](tenant, over)
+        assert named in ENTRY_POINTS[entrance](tenant, over)
     assert newest_event(tenant) == before
-    assert ENTRANCES[entrance](tenant, under) == ""
+    assert ENTRY_POINTS[entrance](tenant, under) == ""
     assert newest_event(tenant) != before
 
 
 @production
 @pytest.mark.parametrize("item", [b"[]", b"1e1"])
-def test_json_that_swells_when_it_is_parsed_is_refused_within_the_cap(tenant, item):
+def test_json_that_grows_when_parsed_is_refused_within_the_memory_cap(tenant, item):
     with quickly(tenant.install, "web", "grpc"):
         for entrance in (by_rest, by_grpc):
             assert "3,000,000 values" in entrance(tenant, Event(lambda: dense(item)))
@@ -203,13 +203,13 @@ def test_the_densest_event_and_a_batch_of_commas_in_text_are_within_the_limit_on
 @production
 def test_routes_that_need_no_token_take_only_small_bodies(install):
     with quickly(install, "web"):
-        assert "65,536" in refusal_in(install.client.post("/api/v1/auth/login", body=dense(b"[]")))
+        assert "65,536" in error_in(install.client.post("/api/v1/auth/login", body=dense(b"[]")))
 
 
 @production
 def test_a_batch_holds_1000_events(tenant):
     def post(count):
-        return refusal_in(tenant.post("events/batch", {"events": [{"type": "t"}] * count}))
+        return error_in(tenant.post("events/batch", {"events": [{"type": "t"}] * count}))
 
     with quickly(tenant.install, "web"):
         assert "1,000 entries" in post(500_000)
@@ -225,12 +225,12 @@ def test_a_request_holds_25_mb(tenant):
     assert "26214400" in by_grpc(tenant, Event(lambda: sized(100 * MB)))
     for path in ("send", "uploads", "/admin/login/", f"/webhooks/{tenant.slug}/ingest"):
         with quickly(tenant.install, "web"):
-            assert "26,214,400" in refusal_in(tenant.post(path, body=iter([bytes(MB)] * 100)))
+            assert "26,214,400" in error_in(tenant.post(path, body=iter([bytes(MB)] * 100)))
     more_than_the_cap = iter([bytes(MB)] * 1100)
     try:
-        assert "26,214,400" in refusal_in(tenant.post("events", body=more_than_the_cap))
+        assert "26,214,400" in error_in(tenant.post("events", body=more_than_the_cap))
     except ConnectionError:
-        # On a slow machine the server stops listening to the rest first.
+        # On a slow machine, the server closes the connection before the whole body is sent.
         tenant.get("rules").expect(200)
 
 
@@ -281,7 +281,7 @@ def test_queued_events_far_over_a_limit_are_parked_and_the_rest_stored(install, 
 
 
 @production
-def test_a_file_and_a_topic_hold_so_many_recipients(tenant):
+def test_the_recipients_of_a_file_and_of_a_topic_are_limited(tenant):
     def checked(content, **options):
         upload = uploads.post_file(tenant, content, **options).expect(202)
         return uploads.settled(tenant, upload, wait_until)
@@ -289,7 +289,7 @@ def test_a_file_and_a_topic_hold_so_many_recipients(tenant):
     upload = uploads.start(tenant, checked(uploads.people(1500), topic="all")).expect(202)
     assert uploads.settled(tenant, upload, wait_until)["processed"] == 1500
     more = {"recipients": [{"id": f"more{n}"} for n in range(1000)]}
-    assert "at most 1,500" in refusal_in(tenant.post("topics/all/recipients", more))
+    assert "at most 1,500" in error_in(tenant.post("topics/all/recipients", more))
     assert tenant.get("topics/all").expect(200)["size"] == 1500
 
     bomb = gzip.compress(b"id\n") + gzip.compress(b"a\n" * 5 * MB) * 200
@@ -313,7 +313,7 @@ def loop(times, body):
 def test_a_templates_source_holds_256_kb(tenant):
     assert rendered(tenant, "x" * 256 * KB)["status"] == "delivered"
     with quickly(tenant.install, "web"):
-        assert "262,144" in refusal_in(add_template(tenant, "big", "{{ a }}" * 3 * MB))
+        assert "262,144" in error_in(add_template(tenant, "big", "{{ a }}" * 3 * MB))
 
 
 @production
@@ -341,12 +341,12 @@ def test_a_render_just_under_a_limit_is_delivered_and_one_far_over_fails(
 @production
 def test_a_template_cannot_call_itself(tenant):
     for tag in ("include", "render"):
-        assert tag in refusal_in(add_template(tenant, "self", f"{{% {tag} 'self' %}}"))
-    assert "nesting" in refusal_in(add_template(tenant, "deep", "{% if a %}" * 20_000))
+        assert tag in error_in(add_template(tenant, "self", f"{{% {tag} 'self' %}}"))
+    assert "nesting" in error_in(add_template(tenant, "deep", "{% if a %}" * 20_000))
 
 
 @production
-def test_a_provider_has_so_long_to_answer_and_4_kb_of_its_reply_are_kept(install):
+def test_a_provider_call_times_out_and_4_kb_of_its_reply_are_kept(install):
     tenant = install.create_tenant()
     with Receiver() as receiver:
         add_config(tenant, "webhook", "webhook", {"url": receiver.url}, retry={"max_attempts": 1})

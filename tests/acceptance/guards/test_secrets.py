@@ -1,6 +1,6 @@
 """A marked secret goes into every credential field, is used, and is then looked for everywhere.
 
-Only the one answer that hands a new secret to its owner is left out of the search.
+Only the one response that returns a new secret to its owner is left out of the search.
 """
 
 import hmac
@@ -14,8 +14,13 @@ from urllib.parse import quote, urlencode, urlsplit
 import pytest
 
 from notifications.models.sources import SourceKind
+from tests.acceptance.guards.collectors import (
+    AdminBrowser,
+    RecordingClient,
+    at_rest,
+    read_whole_api,
+)
 from tests.acceptance.guards.markers import Markers
-from tests.acceptance.guards.places import Console, Recording, at_rest, read_whole_api
 from tests.acceptance.guards.steps import start_small
 from tests.fakes.http import Answer
 from tests.fakes.smtp import MailServer
@@ -28,44 +33,52 @@ OPERATOR = "operator@example.com"
 
 
 def echo(status, request):
-    """An error that repeats the request, in each field and spelling that a vendor might use."""
+    """An error that repeats the request, in each field and encoding that a vendor might use."""
     parts = [request.path, *request.query.values(), *request.headers.values()]
     with suppress(ValueError):
         parts.append(b64decode(request.headers.get("Authorization", "")[6:]).decode())
     with suppress(ValueError):
         parts += map(str, request.json().values())
     text = " ".join([*parts, *request.form().values()])[:1500]
-    said = f"{html.escape(text)} {text} {quote(text)}"
-    inner = {"code": status, "message": said, "status": 6, "error": said, "id": text}
-    fields = dict.fromkeys(("message", "Message", "error_description"), said)
+    echoed = f"{html.escape(text)} {text} {quote(text)}"
+    inner = {"code": status, "message": echoed, "status": 6, "error": echoed, "id": text}
+    fields = dict.fromkeys(("message", "Message", "error_description"), echoed)
     fields |= {"error": inner, "errors": [inner], "messages": [inner | {"status": 0}]}
     return Answer(status, json=fields, headers={"X-Echo": re.sub("[^ -~]", "", text)})
 
 
 class Run:
-    """One tenant's life, with every kind of secret."""
+    """Sets up and uses one tenant, with every kind of secret."""
 
     def __init__(self, install, fakes, mail, markers):
         self.install, self.fakes, self.mail, self.markers = install, fakes, mail, markers
-        self.heard, self.console = [], Console(install.url)
+        self.responses, self.admin = [], AdminBrowser(install.url)
         self.tenant = install.create_tenant()
         markers.note("API key", self.tenant.api_key)
         markers.note("ingest secret", self.tenant.ingest_secret)
-        self.api = Recording(install.url, self.tenant.api_key, self.tenant.prefix, self.heard)
+        self.api = RecordingClient(
+            install.url, self.tenant.api_key, self.tenant.prefix, self.responses
+        )
         self.keys = {kind: "-".join(kind) for kind in fakes}
         self.keys["email", "smtp"] = markers.new(PLANTED)
+
+    def new_secrets(self, kind):
+        marked = self.markers.for_provider(kind, self.fakes[kind].settings())
+        if kind == ("email", "smtp"):
+            del marked["client_secret"]  # It logs in by password, and may not have both.
+        return marked
 
     def add_configs(self):
         for kind, fake in self.fakes.items():
             for secret in fake.secrets:
                 self.markers.note(f"{kind} as its fake has it", secret.removeprefix("whsec_"))
-            settings = self.markers.for_provider(kind, fake.settings()) | fake.settings()
+            settings = self.new_secrets(kind) | fake.settings()
             config = {"key": self.keys[kind], "channel": kind[0], "provider": kind[1]}
             config |= {"settings": settings, "retry": {"max_attempts": 1}}
             self.api.post("channel-configs", config).expect(201)
 
     def send_through_each(self, status):
-        """Answer the deliveries' statuses."""
+        """Return the deliveries' statuses."""
         events = []
         for (channel, _), fake in self.fakes.items():
             to = {"id": self.keys[channel, fake.provider]}
@@ -85,8 +98,8 @@ class Run:
         rows = wait_until(tried, interval=0.2, what=f"the sends that get {status}")
         return {row["status"] for row in rows}
 
-    def try_each(self):
-        """These are sent by the web process."""
+    def send_tests(self):
+        """Make a test send through each config. The web process sends these."""
         for kind, fake in self.fakes.items():
             path = f"channel-configs/{self.keys[kind]}/test"
             assert not self.api.post(path, {"to": fake.address}).expect(200)["ok"], kind
@@ -95,8 +108,8 @@ class Run:
         for fake in self.fakes.values():
             if isinstance(fake.server, MailServer):
                 login = "\0".join(["", *fake.server.login])
-                said = f"{fake.server.login[1]} {b64encode(login.encode()).decode()}"
-                fake.server.refuse[fake.address] = f"{451 if status == 500 else 530} {said}"
+                echoed = f"{fake.server.login[1]} {b64encode(login.encode()).decode()}"
+                fake.server.refuse[fake.address] = f"{451 if status == 500 else 530} {echoed}"
             else:
                 fake.server.answer = lambda request, fake=fake: (
                     (not at_login and fake.other(request)) or echo(status, request)
@@ -104,9 +117,9 @@ class Run:
 
     def replace_secrets(self):
         for kind, fake in self.fakes.items():
-            marked = self.markers.for_provider(kind, fake.settings())
+            marked = self.new_secrets(kind)
             if isinstance(fake.server, MailServer):
-                # Or what is held would be retried, and meet an echo of the replaced password.
+                # Or held deliveries would be retried, and get an echo of the old password.
                 fake.server.refuse.clear()
                 fake.server.login = fake.server.login[0], marked["password"]
             path = f"channel-configs/{self.keys[kind]}"
@@ -135,7 +148,7 @@ class Run:
                     form |= {f"settings.{name}": 0, f"settings.{name}.0.name": entry}
                     form[f"settings.{name}.0.value"] = secret
             query = urlencode({"tenant": self.tenant.slug, "kind": ":".join(kind)})
-            page = self.console.open(f"/admin/channels_app/channelconfig/add/?{query}", form)
+            page = self.admin.open(f"/admin/channels_app/channelconfig/add/?{query}", form)
             assert b"Type this again" in page.body, kind
 
     def use_sources(self):
@@ -152,7 +165,7 @@ class Run:
             signed = {"X-Hub-Signature-256": f"sha256={signature}", "X-GitHub-Event": "ping"}
             self.api.post(f"/webhooks/{self.tenant.slug}/ingest/{kind}", {}, headers=signed)
             add = f"/admin/notifications/source/add/?tenant={self.tenant.slug}"
-            assert b"Type this again" in self.console.open(add, source).body
+            assert b"Type this again" in self.admin.open(add, source).body
         self.tenant.ingest(b"{}", "ingested").expect(202)
         replaced = self.tenant.post("ingest-secret", {}).expect(200)
         self.markers.note("second ingest secret", replaced["ingest_secret"])
@@ -171,7 +184,7 @@ class Run:
         invitation = self.mailed("invitation")
         mistyped = {"password": new("mistyped password"), "again": new("mistyped password")}
         link = f"/accounts/invitation/{invitation}"
-        assert b"differ" in self.console.open(link, mistyped).body
+        assert b"differ" in self.admin.open(link, mistyped).body
         anyone.post("/api/v1/auth/register", login | {"invitation": invitation}).expect(201)
         self.api.post("/api/v1/auth/login", login | {"password": new("wrong password")}).expect(401)
         first = anyone.post("/api/v1/auth/login", login).expect(200)
@@ -180,7 +193,9 @@ class Run:
         own = self.tenant.post("recipients/push-fcm/token").expect(200)
         for token in (*first.values(), *second.values(), own["token"]):
             note("JWT", token.rpartition(".")[2])
-            Recording(self.api.url, token, self.api.prefix, self.heard).get(f"rules?token={token}")
+            RecordingClient(self.api.url, token, self.api.prefix, self.responses).get(
+                f"rules?token={token}"
+            )
         self.api.post("/api/v1/auth/password-reset", {"email": login["email"]}).expect(202)
         reset = {"token": self.mailed("reset"), "password": new("new password")}
         self.api.post("/api/v1/auth/password-reset/confirm", reset).expect(204)
@@ -190,11 +205,11 @@ class Run:
         password = self.markers.new("operator's password")
         self.install.env["DJANGO_SUPERUSER_PASSWORD"] = password
         self.install.manage("createsuperuser", "--noinput", "--email", OPERATOR, check=True)
-        self.console.open("/admin/login/")
+        self.admin.open("/admin/login/")
         wrong = {"username": OPERATOR, "password": self.markers.new("operator's wrong password")}
-        assert self.console.open("/admin/login/", wrong).status == 200
-        assert self.console.open("/admin/login/", wrong | {"password": password}).status == 302
-        self.markers.note("session", self.console.cookies["sessionid"].value)
+        assert self.admin.open("/admin/login/", wrong).status == 200
+        assert self.admin.open("/admin/login/", wrong | {"password": password}).status == 302
+        self.markers.note("session", self.admin.cookies["sessionid"].value)
 
     def live(self):
         self.log_in_as_operator()
@@ -210,16 +225,16 @@ class Run:
             self.have_vendors_echo(status, at_login=True)
             self.send_through_each(status)
         self.have_vendors_echo(400, at_login=True)
-        self.try_each()
+        self.send_tests()
 
     def alerts(self):
         mails = [f"{mail.subject}\n{mail.text}" for mail in self.mail.messages]
-        return [mail for mail in mails if "needs mending" in mail]
+        return [mail for mail in mails if "needs fixing" in mail]
 
     def places(self):
         asked = read_whole_api(self.api, self.tenant.slug)
         assert sum("/deliveries/" in path for path in asked) >= 4 * len(self.fakes)
-        pages = self.console.crawl(in_full=r"/(channelconfig|source)/\d+/change/")
+        pages = self.admin.crawl(in_full=r"/(channelconfig|source)/\d+/change/")
         assert any(path.endswith("/export/") for path in pages)
         assert sum(bool(re.search(r"channelconfig/\d+/ch", path)) for path in pages) == len(
             self.fakes
@@ -229,8 +244,8 @@ class Run:
         return {
             "database": at_rest(self.install),
             "logs": self.install.logs().encode(),
-            "API": b"\n".join(self.heard),
-            "admin": b"\n".join(self.console.seen),
+            "API": b"\n".join(self.responses),
+            "admin": b"\n".join(self.admin.seen),
             "YAML export": export.stdout.encode(),
             "alert mail": "".join(self.alerts()).encode(),
         }
@@ -254,7 +269,7 @@ def found(postgres):
             markers.note(name, install.env[name])
         run = Run(start_small(install), fakes, mail, markers)
         run.live()
-        run.heard.append(Client(install.url, env["TIDINGS_METRICS_TOKEN"]).get("/metrics").body)
+        run.responses.append(Client(install.url, env["TIDINGS_METRICS_TOKEN"]).get("/metrics").body)
         return {place: markers.found_in(content) for place, content in run.places().items()}
 
 
@@ -266,7 +281,7 @@ def test_of_all_markers_only_the_one_in_a_plain_field_is_found(found, place):
 
 
 @pytest.mark.parametrize("before", ["", "a", "ab"])
-def test_the_search_sees_through_escaping_and_base64(before):
+def test_the_search_finds_escaped_and_base64_markers(before):
     markers = Markers()
     text = f"{before}+/&{markers.new('marker')}"
     for written in (quote(text).encode(), b64encode(text.encode()), text.encode().hex().encode()):

@@ -1,4 +1,4 @@
-"""Tenants send tests through a provider that hangs, many more than the web process has threads."""
+"""Tenants make more test sends through a hanging provider than the web process has threads."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -6,17 +6,17 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from config.turns import FOR_ONE_TENANT, THREADS
-from tests.acceptance.guards.places import Console
+from config.http.concurrency import MAX_REQUESTS_PER_TENANT, WEB_THREADS
+from tests.acceptance.guards.collectors import AdminBrowser
 from tests.acceptance.guards.steps import start_small
 from tests.acceptance.steps import add_config, operator_of
 from tests.fakes.http import HANG, Receiver
 from tests.harness import Install, wait_until
 
-FLOOD = 2 * THREADS
+FLOOD = 2 * WEB_THREADS
 PASSWORD = "a long and unusual phrase"
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")
@@ -28,23 +28,23 @@ def install(postgres):
 
 @contextmanager
 def hanging(install):
-    """A tenant whose webhook never answers, and a way to flood it. It ends with the receiver."""
+    """Yield a tenant whose webhook never responds, and a function that floods it."""
     tenant = install.create_tenant()
     with ThreadPoolExecutor(FLOOD) as clients, Receiver(HANG) as receiver:
         add_config(tenant, "webhook", "webhook", {"url": receiver.url})
 
         def flood(send=lambda: tenant.post("channel-configs/webhook/test", {})):
             sent = [clients.submit(send) for _ in range(FLOOD)]
-            # Only once some are refused is it sure that the others have their turns.
+            # The first refusal shows that the tenant's concurrency limit has been reached.
             wait_until(lambda: any(each.done() for each in sent))
             return sent
 
         yield tenant, flood
 
 
-def refusals(sent):
-    """Those that found no turn; the rest still hang."""
-    wait_until(lambda: sum(each.done() for each in sent) == FLOOD - FOR_ONE_TENANT)
+def refusals(sent, slots=MAX_REQUESTS_PER_TENANT):
+    """Return the responses to the requests over the concurrency limit. The others still hang."""
+    wait_until(lambda: sum(each.done() for each in sent) == FLOOD - slots)
     return [each.result() for each in sent if each.done()]
 
 
@@ -52,51 +52,52 @@ def member_of(install, tenant):
     email = f"editor@{tenant.slug}.example.com"
     tenant.post("members", {"email": email, "role": "editor"}).expect(201)
     link = wait_until(lambda: re.findall(r"/accounts/invitation/\S+", install.logs()))[-1]
-    console = Console(install.url)
-    console.open(link)
-    assert console.open(link, {"password": PASSWORD, "again": PASSWORD}).status == 302
-    return console
+    admin = AdminBrowser(install.url)
+    admin.open(link)
+    assert admin.open(link, {"password": PASSWORD, "again": PASSWORD}).status == 302
+    return admin
 
 
-def test_a_flood_leaves_other_tenants_intake_and_the_operator_served(install):
-    calm = install.create_tenant()
-    with hanging(install) as (wild, flood):
+def test_a_flood_does_not_block_other_tenants_intake_or_the_operator(install):
+    quiet = install.create_tenant()
+    with hanging(install) as (noisy, flood):
         sent = flood()
 
-        calm.get("rules").expect(200)
-        calm.post("events", {"type": "t"}).expect(202)
-        wild.post("events", {"type": "t"}).expect(202)
+        quiet.get("rules").expect(200)
+        quiet.post("events", {"type": "t"}).expect(202)
+        noisy.post("events", {"type": "t"}).expect(202)
         for reply in refusals(sent):
             assert (reply.expect(429)["code"], reply.headers["Retry-After"]) == ("throttled", "2")
-        wild.get("api-keys").expect(200)
-        operator_of(install, wild.prefix).request("PATCH", "suspend").expect(200)
+        noisy.get("api-keys").expect(200)
+        operator_of(install, noisy.prefix).request("PATCH", "suspend").expect(200)
 
-    assert [each.result().status for each in sent].count(200) == FOR_ONE_TENANT
+    assert [each.result().status for each in sent].count(200) == MAX_REQUESTS_PER_TENANT
 
 
-def test_the_admin_takes_turns_with_its_tenants_api(install):
-    calm = install.create_tenant()
-    with hanging(install) as (wild, flood):
-        console = member_of(install, wild)
-        listed = console.open("/admin/channels_app/channelconfig/").body.decode()
+def test_the_admin_and_the_api_share_a_tenants_concurrency_limit(install):
+    quiet = install.create_tenant()
+    with hanging(install) as (noisy, flood):
+        admin = member_of(install, noisy)
+        listed = admin.open("/admin/channels_app/channelconfig/").body.decode()
         row = re.search(r"/admin/channels_app/channelconfig/\d+/", listed)[0]
 
-        sent = flood(lambda: console.open(f"{row}test/", {}))
+        sent = flood(lambda: admin.open(f"{row}test/", {}))
 
-        calm.get("rules").expect(200)
-        wild.get("rules").expect(429)
+        quiet.get("rules").expect(200)
+        noisy.get("rules").expect(429)
         assert {reply.status for reply in refusals(sent)} == {429}
 
-    wild.get("rules").expect(200)
+    noisy.get("rules").expect(200)
 
 
 def test_several_floods_together_leave_threads_for_intake(install):
     with ExitStack() as stack:
         tenants, floods = zip(
-            *(stack.enter_context(hanging(install)) for _ in range(3)), strict=True
+            *(stack.enter_context(hanging(install)) for _ in range(5)), strict=True
         )
-        for flood in reversed(floods):
-            refusals(flood())
+        # The last slots go one to a tenant. Once none is left, a request is refused in time.
+        for flood, slots in zip(reversed(floods), (3, 1, 1, 1, 0), strict=True):
+            assert {reply.status for reply in refusals(flood(), slots)} == {429}
 
         tenants[0].post("events", {"type": "t"}).expect(202)
 

@@ -21,15 +21,15 @@ def wait_for_unread(tenant, count, id="ada"):
     wait_until(lambda: tenant.get(path).expect(200)["unread_count"] == count)
 
 
-def invite(install, tenant, email=None):
-    """A member who has accepted: their `id`, `email`, `recipient` and `token`."""
+def invite(install, tenant, email=None, **fields):
+    """Add a member who accepts, and return their `id`, `email`, `recipient` and `token`."""
 
     def invitations():
         return set(re.findall(r"/accounts/invitation/(\S+)", install.logs()))
 
     earlier = invitations()
     login = {"email": email or f"{secrets.token_hex(4)}@example.com", "password": PASSWORD}
-    member = tenant.post("members", {"email": login["email"]}).expect(201)
+    member = tenant.post("members", {"email": login["email"]} | fields).expect(201)
     (invitation,) = wait_until(lambda: invitations() - earlier)
     auth = Client(install.url, prefix="/api/v1/auth/")
     assert auth.post("register", login | {"invitation": invitation}).status < 300

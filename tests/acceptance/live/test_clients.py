@@ -1,4 +1,4 @@
-"""The libraries that products really use."""
+"""The sockets work with the real stomp.js and SockJS clients."""
 
 import json
 import os
@@ -29,7 +29,7 @@ def test_stompjs_works_on_a_plain_socket_and_on_sockjs(install, tenant):
         ]
 
 
-def test_sockjs_can_ask_from_another_origin(install):
+def test_sockjs_allows_cross_origin_requests(install):
     reply = install.client.get("/ws/info?t=1", headers={"Origin": "https://shop.example"})
     assert reply.expect(200)["websocket"]
     assert reply.headers["Access-Control-Allow-Origin"] == "https://shop.example"

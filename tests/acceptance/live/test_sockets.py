@@ -1,4 +1,3 @@
-import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +6,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.acceptance.live.steps import invite, notify, token_of, wait_for_unread
-from tests.harness import Client, wait_until
+from tests.acceptance.steps import operator_of
+from tests.harness import wait_until
 from tests.harness.stomp import QUEUE, frame
 
 AT_ONCE = 5
@@ -25,7 +25,7 @@ def add_rule(tenant):
     tenant.post("rules", {"key": "a", "event_type": "a", "steps": steps}).expect(201)
 
 
-def test_a_socket_hears_its_own_inbox_and_read_state_follows_across_tabs(install, tenant, dial):
+def test_a_socket_receives_its_own_inbox_and_read_state_syncs_across_tabs(install, tenant, dial):
     token = token_of(tenant)
     first = dial(install.url).connect(token).subscribe()
     second = dial(install.url, f"/ws?token={token}").send("CONNECT")
@@ -36,9 +36,11 @@ def test_a_socket_hears_its_own_inbox_and_read_state_follows_across_tabs(install
     notify(tenant, "مرحبا\n:", text="a\n\nb")
 
     about = {"tenant": tenant.slug, "recipient": "ada"}
-    heard = first.message()
+    received = first.message()
     (item,) = tenant.list("recipients/ada/inbox")
-    assert heard == second.message() == {"kind": "notification", "unread_count": 1} | about | item
+    assert (
+        received == second.message() == {"kind": "notification", "unread_count": 1} | about | item
+    )
     tenant.post("recipients/ada/inbox/read", {"ids": [item["id"]]}).expect(200)
     assert first.message() == second.message() == {"kind": "changed", "unread_count": 0} | about
 
@@ -62,17 +64,17 @@ def test_a_slow_reader_gets_all_of_300_messages_and_holds_up_nobody(install, ten
 
 def test_reconnecting_with_the_cursor_misses_and_repeats_nothing(install, tenant, dial):
     add_rule(tenant)
-    token, heard = token_of(tenant), []
+    token, received = token_of(tenant), []
     batches = [[f"{batch}.{n}" for n in range(30)] for batch in range(12)]
     cursor = dial(install.url).connect(token).cursor
     with ThreadPoolExecutor(4) as pool:
         posted = pool.map(lambda batch: post_many(tenant, batch), batches)
         for _ in range(6):
             with dial(install.url).connect(token).subscribe(since=cursor) as client:
-                heard += client.subjects(60)
+                received += client.subjects(60)
                 cursor = client.cursor
         list(posted)
-    assert sorted(heard) == sorted(subject for batch in batches for subject in batch)
+    assert sorted(received) == sorted(subject for batch in batches for subject in batch)
     tenant.post("recipients/ada/inbox/read", {"all": True}).expect(200)
     missed = dial(install.url).connect(token).subscribe(since=cursor).message()
     assert (missed["kind"], missed["unread_count"]) == ("changed", 0)
@@ -101,8 +103,8 @@ def test_a_transaction_that_commits_late_is_not_skipped(install, tenant, dial):
 
 
 @pytest.mark.production
-def test_a_socket_outlives_all_that_redis_knew_of_it(new_install, dial):
-    """As it must when a channel layer's groups expire."""
+def test_a_socket_keeps_working_after_redis_loses_its_data(new_install, dial):
+    """A socket must also survive the expiry of its channel layer's groups."""
     install = new_install().start()
     tenant = install.create_tenant()
     client = dial(install.url).connect(token_of(tenant)).subscribe()
@@ -112,13 +114,12 @@ def test_a_socket_outlives_all_that_redis_knew_of_it(new_install, dial):
     tenant.post("recipients/ada/inbox/read", {"all": True}).expect(200)
     assert client.message()["unread_count"] == 0
     install.redis.start()
-    others = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
-    install.postgres.execute(others, [install.database])
+    install.postgres.drop_connections(install.database)
     notify(tenant, "after")
     assert client.subjects(1) == ["after"]
 
 
-def test_a_member_hears_all_their_tenants_until_they_are_removed(install, tenant, dial):
+def test_a_member_receives_from_all_their_tenants_until_they_are_removed(install, tenant, dial):
     other = install.create_tenant()
     member = invite(install, tenant)
     invite(install, other, member["email"])
@@ -149,12 +150,12 @@ def test_a_changed_password_and_a_suspension_end_sockets(install, tenant, dial):
 
     notify(tenant, "Still here")
     assert adas.subjects(1) == ["Still here"]
-    key = json.loads(install.manage("create_operator_key", check=True).stdout)["api_key"]
-    Client(install.url, key, tenant.prefix).request("PATCH", "suspend", {}).expect(200)
+    operator_of(install, tenant.prefix).request("PATCH", "suspend", {}).expect(200)
     assert "ended" in adas.refusal(AT_ONCE)
     assert "suspended" in dial(install.url).send("CONNECT", Authorization=token).refusal()
 
 
+@pytest.mark.slow
 def test_heart_beats_go_both_ways(install, tenant, dial):
     token, began = token_of(tenant), time.monotonic()
     beating, silent = (dial(install.url).connect(token, heart_beat="1,1") for _ in range(2))

@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +12,7 @@ pytestmark = pytest.mark.needs("chromium")
 
 
 def embed(page, site, tenant, attributes=""):
-    """Opens a page of the tenant's own site, and answers the tokens that it is given."""
+    """Open a page of the tenant's own site, and return the tokens that it is given."""
     tokens = []
 
     def token():
@@ -44,7 +45,7 @@ def test_notifications_appear_live_and_stay_text(page, site, tenant, tmp_path):
     page.screenshot(path=tmp_path / "markup.png")
 
 
-def test_the_keyboard_does_everything_and_another_tab_follows(page, site, tenant):
+def test_the_widget_works_by_keyboard_and_another_tab_stays_in_sync(page, site, tenant):
     token_of(tenant)
     for n in range(22):
         notify(tenant, f"Number {n}")
@@ -72,7 +73,7 @@ def test_the_keyboard_does_everything_and_another_tab_follows(page, site, tenant
     expect(page.locator(".bell")).to_be_focused()
 
 
-def test_it_speaks_arabic_from_the_right_and_takes_a_theme(page, site, tenant, tmp_path):
+def test_the_widget_shows_arabic_right_to_left_and_takes_a_theme(page, site, tenant, tmp_path):
     page.set_viewport_size({"width": 360, "height": 640})
     embed(page, site, tenant, 'lang="ar" style="--tidings-background: rgb(255, 250, 240)"')
     notify(tenant, "تم شحن طلبك", text="الطلب 1042 في طريقه إليك.")
@@ -86,7 +87,7 @@ def test_it_speaks_arabic_from_the_right_and_takes_a_theme(page, site, tenant, t
     expect(page.get_by_role("heading")).to_have_text("Post")
 
 
-def test_it_renews_its_token_and_catches_up_after_a_restart(page, site, new_install, dial):
+def test_the_widget_renews_its_token_and_catches_up_after_a_restart(page, site, new_install, dial):
     install = new_install(env={"TIDINGS_RECIPIENT_TOKEN_SECONDS": "4"}).start()
     tenant = install.create_tenant()
     tokens = embed(page, site, tenant)
@@ -124,3 +125,52 @@ def test_the_first_start_links_a_demo_that_only_its_operator_gets(page, new_inst
     page.locator(".subject").last.click()
     expect(page.locator(".badge")).to_have_text("2")
     page.screenshot(path=tmp_path / "demo.png")
+
+
+def test_the_panel_stays_on_screen_wherever_the_bell_is(page, site, tenant):
+    token_of(tenant)
+    for n in range(12):
+        notify(tenant, f"Number {n}")
+    embed(page, site, tenant)
+    expect(page.locator("li")).to_have_count(12)
+    bell, panel = page.locator(".bell"), page.get_by_role("dialog")
+    bell.press("Escape")
+    # A bar that would clip a panel inside it, even one with a fixed position.
+    bar = "position: fixed; overflow: hidden; transform: scale(1)"
+    screens = [(1000, 640, "ltr"), (320, 560, "rtl"), (640, 300, "ltr")]
+    places = product(("top: 0", "top: 45%", "bottom: 0"), ("left: 0", "right: 0"))
+    for (width, height, direction), (y, x) in product(screens, places):
+        page.set_viewport_size({"width": width, "height": height})
+        style = f"{bar}; {y}; {x}; direction: {direction}"
+        page.locator("tidings-inbox").evaluate("(inbox, style) => inbox.style = style", style)
+        bell.press("Enter")
+        box, button = panel.bounding_box(), bell.bounding_box()
+        right, bottom = box["x"] + box["width"], box["y"] + box["height"]
+        assert min(box["x"], box["y"], width - right, height - bottom) >= 0, style
+        if height > 300:
+            assert bottom <= button["y"] or box["y"] >= button["y"] + button["height"], style
+        shown = page.evaluate(
+            "at => document.elementFromPoint(...at).localName", [right - 20, bottom - 20]
+        )
+        assert shown == "tidings-inbox", style
+        page.keyboard.press("Escape")
+
+
+def test_a_double_click_on_archive_takes_one_item(page, site, tenant):
+    token_of(tenant)
+    for n in range(3):
+        notify(tenant, f"Number {n}")
+    embed(page, site, tenant)
+    expect(page.locator("li")).to_have_count(3)
+    requests = []
+    page.on("request", lambda request: request.method == "POST" and requests.append(request.url))
+
+    page.get_by_role("button", name="Archive").first.click()
+    # The next row is under the pointer when the second click comes.
+    expect(page.locator("li")).to_have_count(2)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.get_by_role("button", name="Mark as read").last.click()
+
+    expect(page.locator(".badge")).to_have_text("1")
+    assert [url.rpartition("/")[2] for url in requests] == ["archive", "read"]

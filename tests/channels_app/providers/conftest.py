@@ -10,7 +10,7 @@ from tests.fakes.server import authority
 @pytest.fixture
 def sender(settings):
     """A sender that may dial the fakes."""
-    from channels_app.sender import Sender
+    from channels_app.transport.sender import Sender
 
     settings.TIDINGS_ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]
     sender = Sender()
@@ -21,7 +21,7 @@ def sender(settings):
 @pytest.fixture
 def trusted(monkeypatch):
     """Trust the certificates of the fakes."""
-    from channels_app.guard import tls_context
+    from channels_app.transport.addresses import tls_context
 
     with authority().cert_pem.tempfile() as path:
         monkeypatch.setenv("SSL_CERT_FILE", path)

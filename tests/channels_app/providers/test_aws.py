@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 from rest_framework.exceptions import ValidationError
 
-from channels_app import aws, errors
+from channels_app import errors
+from channels_app.transport import aws
 from tests.fakes import messages
 from tests.fakes.http import Answer, Receiver
 from tests.fakes.vendors.aws import Ses, Sns
@@ -66,7 +67,7 @@ def test_a_config_without_keys_sends_nothing(sender, vendor):
     ("name", "value"),
     [("region", "example.com/"), ("region", "s3"), ("base_url", "https://aws.example.com")],
 )
-def test_settings_that_lead_away_from_aws_are_refused(vendor, name, value):
+def test_settings_that_point_outside_aws_are_refused(vendor, name, value):
     with pytest.raises(ValidationError) as refusal:
         account(vendor, **{name: value})
 
@@ -97,7 +98,7 @@ def test_an_overlong_sms_fails_with_the_limit(sender, vendor):
 
 @sns
 @pytest.mark.parametrize("body", ["", "Welcome", "<html>Welcome</html>"])
-def test_an_answer_without_an_id_is_no_success(sender, vendor, body):
+def test_a_response_without_an_id_is_not_a_success(sender, vendor, body):
     vendor.script(Answer(200, body))
 
     assert type(sender.send(vendor.account(), vendor.message()).error) is errors.OutcomeUnknown

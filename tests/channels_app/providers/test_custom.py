@@ -43,7 +43,7 @@ def test_the_example_sends(sender, acme):
     assert "acme-key-42" not in repr(outcome)
 
 
-def test_the_example_names_its_errors(sender, acme):
+def test_the_example_classifies_its_errors(sender, acme):
     acme.script(Answer(400, json={"error": "unknown_number"}), 401)
 
     errors = [type(sender.send(account(acme), SMS).error) for _ in range(2)]

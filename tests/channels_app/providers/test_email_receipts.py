@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.test import RequestFactory
 
-from channels_app.callbacks import Unreadable, Unverified
+from channels_app.callbacks import MalformedCallback, UnverifiedCallback
 from tests.fakes import messages
 from tests.fakes.http import HANG, Receiver
 from tests.fakes.vendors import vendors
@@ -132,8 +132,8 @@ def vendor(request, sender):
 
 
 @pytest.fixture
-def hear(sender, vendor):
-    def hear(body, secret=None, headers=None, **changes):
+def call_back(sender, vendor):
+    def call_back(body, secret=None, headers=None, **changes):
         settings = {k: v for k, v in (vendor.settings() | changes).items() if v is not None}
         secret = vendor.settings()["callback_secret"] if secret is None else secret
         usual = {
@@ -146,12 +146,12 @@ def hear(sender, vendor):
         provider = sender.provider(messages.account("email", vendor.provider, settings))
         return provider.hear(request, URL)
 
-    return hear
+    return call_back
 
 
 @pytest.mark.parametrize(("vendor", "fields", "status", "suppress"), CASES, indirect=["vendor"])
-def test_an_event_names_its_message_and_address(vendor, hear, fields, status, suppress):
-    receipts = hear(EVENTS[vendor.provider](vendor, fields)).receipts
+def test_an_event_names_its_message_and_address(vendor, call_back, fields, status, suppress):
+    receipts = call_back(EVENTS[vendor.provider](vendor, fields)).receipts
 
     expected = (status, suppress, COPY, vendor.receipt.provider_id, vendor.sent.id)
     assert [(r.status, r.suppress, r.address, r.provider_id, r.delivery_id) for r in receipts] == (
@@ -169,40 +169,42 @@ def test_an_event_names_its_message_and_address(vendor, hear, fields, status, su
     ],
     ids=["wrong secret", "config has none", "no credentials"],
 )
-def test_a_call_without_the_secret_is_refused(vendor, hear, call):
+def test_a_call_without_the_secret_is_refused(vendor, call_back, call):
     fields = next(fields for name, fields, *_ in CASES if name == vendor.provider)
 
-    with pytest.raises(Unverified):
-        hear(EVENTS[vendor.provider](vendor, fields), **call)
+    with pytest.raises(UnverifiedCallback):
+        call_back(EVENTS[vendor.provider](vendor, fields), **call)
 
 
 @every_vendor
-def test_a_made_secret_is_new_each_time_and_fit_for_use(sender, vendor, hear):
-    made, other = [sender.provider(vendor.account()).made_secrets() for _ in range(2)]
+def test_a_generated_secret_is_unique_and_verifies_a_callback(sender, vendor, call_back):
+    made, other = [sender.provider(vendor.account()).new_secrets() for _ in range(2)]
     fields = next(fields for name, fields, *_ in CASES if name == vendor.provider)
 
     assert made != other
-    assert hear(EVENTS[vendor.provider](vendor, fields), made["callback_secret"], **made).receipts
+    assert call_back(
+        EVENTS[vendor.provider](vendor, fields), made["callback_secret"], **made
+    ).receipts
 
 
 @every_vendor
 @pytest.mark.parametrize("body", [b"\xff", b"[1]", b"null"])
-def test_an_authentic_call_with_another_body_is_unreadable(hear, body):
-    with pytest.raises(Unreadable):
-        hear(body)
+def test_an_authentic_call_with_an_unexpected_body_is_malformed(call_back, body):
+    with pytest.raises(MalformedCallback):
+        call_back(body)
 
 
 @only("mailgun")
-def test_mailguns_signature_is_checked_when_its_key_is_set(vendor, hear):
+def test_mailguns_signature_is_checked_when_its_key_is_set(vendor, call_back):
     event = mailgun_event(vendor, {"event": "delivered"})
 
-    assert hear(event, webhook_signing_key="signing-key").receipts
-    with pytest.raises(Unverified):
-        hear(event, webhook_signing_key="another-key")
+    assert call_back(event, webhook_signing_key="signing-key").receipts
+    with pytest.raises(UnverifiedCallback):
+        call_back(event, webhook_signing_key="another-key")
 
 
 @only("sendgrid")
-def test_sendgrids_signature_is_checked_when_its_key_is_set(vendor, hear):
+def test_sendgrids_signature_is_checked_when_its_key_is_set(vendor, call_back):
     key = ec.generate_private_key(ec.SECP256R1())
     public = key.public_key().public_bytes(
         serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
@@ -217,38 +219,38 @@ def test_sendgrids_signature_is_checked_when_its_key_is_set(vendor, hear):
         },
     }
 
-    assert hear(body, **call).receipts
-    with pytest.raises(Unverified):
-        hear(body.replace(b"delivered", b"bounce"), **call)
+    assert call_back(body, **call).receipts
+    with pytest.raises(UnverifiedCallback):
+        call_back(body.replace(b"delivered", b"bounce"), **call)
 
 
 @only("ses")
-def test_sns_is_challenged_for_its_credentials(hear):
-    with pytest.raises(Unverified) as refusal:
-        hear({}, headers={"Authorization": ""})
+def test_sns_is_challenged_for_its_credentials(call_back):
+    with pytest.raises(UnverifiedCallback) as refusal:
+        call_back({}, headers={"Authorization": ""})
 
     assert refusal.value.challenge.startswith("Basic realm=")
 
 
 @only("ses")
-def test_a_message_that_ses_rejects_later_has_failed(vendor, hear):
+def test_a_message_that_ses_rejects_later_has_failed(vendor, call_back):
     event = ses_event(vendor, {"eventType": "Reject", "reject": {"reason": "Bad content"}})
 
-    receipt = hear(event).receipts[0]
+    receipt = call_back(event).receipts[0]
 
     assert (receipt.status, receipt.suppress, receipt.detail) == ("failed", "", "Bad content")
 
 
-def subscribe(hear, url=""):
+def subscribe(call_back, url=""):
     kind = "SubscriptionConfirmation"
     notice = {"Type": kind, "MessageId": "sns-1", "TopicArn": TOPIC, "Token": "t0k"}
-    return hear(notice | {"SubscribeURL": url}, headers={"x-amz-sns-message-type": kind})
+    return call_back(notice | {"SubscribeURL": url}, headers={"x-amz-sns-message-type": kind})
 
 
 @only("ses")
-def test_a_subscription_is_confirmed_at_aws_and_not_at_the_url_in_the_notice(vendor, hear):
+def test_a_subscription_is_confirmed_at_aws_and_not_at_the_url_in_the_notice(vendor, call_back):
     with Receiver() as elsewhere:
-        assert not subscribe(hear, elsewhere.url).receipts
+        assert not subscribe(call_back, elsewhere.url).receipts
 
     form = vendor.server.requests[-1].form()
     assert (form["TopicArn"], form["Token"]) == (TOPIC, "t0k")
@@ -256,17 +258,17 @@ def test_a_subscription_is_confirmed_at_aws_and_not_at_the_url_in_the_notice(ven
 
 
 @only("ses")
-def test_a_confirmation_that_gets_no_answer_is_given_up(vendor, hear, settings):
+def test_a_confirmation_that_gets_no_response_times_out(vendor, call_back, settings):
     settings.TIDINGS_MAX_PROVIDER_SECONDS = 0.5
     vendor.confirmation = HANG
 
-    with pytest.raises(Unreadable, match="did not answer"):
-        subscribe(hear)
+    with pytest.raises(MalformedCallback, match="did not answer"):
+        subscribe(call_back)
 
 
 @only("ses")
-def test_a_refused_confirmation_says_why(vendor, hear):
+def test_a_refused_confirmation_says_why(vendor, call_back):
     vendor.confirmation = sns_error(403, "AuthorizationError")
 
-    with pytest.raises(Unreadable, match="AuthorizationError"):
-        subscribe(hear)
+    with pytest.raises(MalformedCallback, match="AuthorizationError"):
+        subscribe(call_back)

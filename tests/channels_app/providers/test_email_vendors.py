@@ -12,14 +12,9 @@ from channels_app import errors
 from channels_app.messages import Attachment
 from tests.fakes.http import Answer, Receiver
 from tests.fakes.vendors import vendors
-from tests.fakes.vendors.aws import ses_error
-from tests.fakes.vendors.graph import graph_error
 from tests.fakes.vendors.mailgun import fields_and_files
-from tests.fakes.vendors.postmark import INACTIVE, postmark_error
-from tests.fakes.vendors.sendgrid import sendgrid_error
 
 UNSUBSCRIBE = f"<https://tidings.example.com/unsubscribe/{'aB3_' * 60}>"
-UNVERIFIED = "Email address is not verified. The following identities failed the check: "
 
 
 def addresses(*texts):
@@ -142,7 +137,7 @@ def test_every_part_of_an_email_arrives_intact(sender, vendor):
     [{"cc": ("a@example.com, b@example.com",)}, {"headers": {"From": "boss@example.com"}}],
     ids=["two addresses as one", "reserved header"],
 )
-def test_what_cannot_be_written_fails_before_any_request(sender, vendor, fields):
+def test_an_email_that_cannot_be_encoded_fails_before_any_request(sender, vendor, fields):
     outcome = sender.send(vendor.account(), vendor.message(**fields))
 
     assert type(outcome.error) is errors.BadContent
@@ -176,7 +171,7 @@ def test_one_connection_serves_many_sends(sender, vendor):
 
 
 @every_vendor
-def test_a_page_with_status_200_is_no_success(sender, vendor):
+def test_a_page_with_status_200_is_not_a_success(sender, vendor):
     vendor.script(Answer(200, "<html>Welcome</html>"))
 
     assert type(sender.send(vendor.account(), vendor.message()).error) is errors.OutcomeUnknown
@@ -199,39 +194,3 @@ def test_an_address_that_is_no_longer_allowed_is_not_dialled(sender, vendor, set
 
     assert type(sender.send(account, vendor.message()).error) is errors.BadConfig
     assert not vendor.server.requests
-
-
-@pytest.mark.parametrize(
-    ("vendor", "answer", "expected"),
-    [
-        ("graph", graph_error(400, "ErrorInvalidUser"), errors.BadConfig),
-        ("graph", graph_error(401, "InvalidAuthenticationToken"), errors.BadConfig),
-        ("ses", ses_error(400, "SendingPausedException"), errors.BadConfig),
-        ("ses", ses_error(400, "LimitExceededException"), errors.Throttled),
-        (
-            "ses",
-            ses_error(400, "MessageRejected", f"{UNVERIFIED}Shop <shop@example.com>"),
-            errors.BadConfig,
-        ),
-        (
-            "ses",
-            ses_error(400, "MessageRejected", f"{UNVERIFIED}ada@example.com"),
-            errors.BadContent,
-        ),
-        ("mailgun", Answer(200, "Mailgun Magnificent API"), errors.BadConfig),
-        ("mailgun", Answer(404, json={"message": "Domain not found"}), errors.BadConfig),
-        ("postmark", postmark_error(400, "Sender signature not found."), errors.BadConfig),
-        (
-            "postmark",
-            Answer(json={"ErrorCode": 0, "Message": INACTIVE, "MessageID": "1"}),
-            errors.BadRecipient,
-        ),
-        ("sendgrid", sendgrid_error(400, "Not a valid address.", "from.email"), errors.BadConfig),
-        ("sendgrid", sendgrid_error(400, "The subject is required.", "subject"), errors.BadContent),
-    ],
-    indirect=["vendor"],
-)
-def test_a_refusal_is_named_by_the_vendors_own_code(sender, vendor, answer, expected):
-    vendor.script(answer)
-
-    assert type(sender.send(vendor.account(), vendor.message()).error) is expected

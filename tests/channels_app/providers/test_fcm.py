@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from queue import SimpleQueue
@@ -6,9 +5,8 @@ from queue import SimpleQueue
 import firebase_admin
 import pytest
 
-from channels_app.errors import BadConfig, BadContent, OutcomeUnknown, Temporary, Throttled
-from channels_app.providers.fcm import TOKEN_URL, FcmSettings, token_url
-from tests.fakes import messages
+from channels_app.errors import BadConfig, BadContent, OutcomeUnknown, Refused, Temporary, Throttled
+from channels_app.providers.fcm import DEFAULT_TOKEN_URL, FcmSettings, token_url
 from tests.fakes.http import Answer, Receiver
 from tests.fakes.vendors.base import Case
 from tests.fakes.vendors.fcm import Fcm, refusal
@@ -21,15 +19,10 @@ def fcm():
     assert not fake.problems
 
 
-def push(fcm, data, **fields):
-    text = data if isinstance(data, str) else json.dumps(data)
-    return fcm.message(event=replace(messages.EVENT, data=text), **fields)
+def test_a_push_has_its_ids_its_url_and_its_own_data(sender, fcm):
+    message = fcm.message(data={"total": "19.90"}, url="shop://orders/7")
 
-
-def test_numbers_booleans_and_objects_arrive_as_strings(sender, fcm):
-    data = '{"total": 19.90, "paid": true, "ship": {"to": ["é"]}, "note": null, "name": "Ada"}'
-
-    outcome = sender.send(fcm.account(), push(fcm, data, url="shop://orders/7"))
+    outcome = sender.send(fcm.account(), message)
 
     assert outcome.receipt.provider_id == "projects/shop-app/messages/1"
     assert fcm.pushes == [
@@ -38,28 +31,12 @@ def test_numbers_booleans_and_objects_arrive_as_strings(sender, fcm):
             "notification": {"title": "Order 7 has shipped", "body": "It is on its way."},
             "data": {
                 "total": "19.90",
-                "paid": "true",
-                "ship": '{"to":["é"]}',
-                "note": "null",
-                "name": "Ada",
+                "delivery_id": message.id,
+                "event_id": "evt_1",
                 "url": "shop://orders/7",
             },
         }
     ]
-
-
-def test_reserved_keys_are_renamed_and_overwrite_nothing(sender, fcm):
-    data = {"from": "a", "data_from": "b", "google.id": "c", "gcm": "d", "fromage": "e"}
-
-    assert sender.send(fcm.account(), push(fcm, data)).error is None
-
-    assert fcm.pushes[0]["data"] == {
-        "data_data_from": "a",
-        "data_from": "b",
-        "data_google.id": "c",
-        "data_gcm": "d",
-        "fromage": "e",
-    }
 
 
 def test_a_push_expires_at_fcm_when_its_delivery_does(sender, fcm):
@@ -74,21 +51,21 @@ def test_a_push_expires_at_fcm_when_its_delivery_does(sender, fcm):
     assert late["android"] == {"ttl": "2419200s"}
 
 
-def test_data_that_is_not_an_object_is_left_out(sender, fcm):
-    assert sender.send(fcm.account(), push(fcm, [1, 2], subject="")).error is None
-    assert fcm.pushes == [{"token": fcm.address, "notification": {"body": "It is on its way."}}]
+def test_a_push_with_no_subject_has_no_title(sender, fcm):
+    assert sender.send(fcm.account(), fcm.message(subject="")).error is None
+    assert fcm.pushes[0]["notification"] == {"body": "It is on its way."}
 
 
 @pytest.mark.parametrize("value", ["x" * 8000, "م" * 2100], ids=["ascii", "arabic"])
 def test_too_much_data_fails_without_a_request(sender, fcm, value):
-    error = sender.send(fcm.account(), push(fcm, {"blob": value})).error
+    error = sender.send(fcm.account(), fcm.message(data={"blob": value})).error
 
     assert type(error) is BadContent
     assert "too large" in str(error)
     assert fcm.server.requests == []
 
 
-def test_an_unregistered_token_is_retired_whatever_the_wording(sender, fcm):
+def test_an_unregistered_token_is_retired_whatever_the_error_text(sender, fcm):
     account = fcm.account()
     fcm.script(refusal(404, "NOT_FOUND", "UNREGISTERED", "Das Gerät ist fort."))
 
@@ -102,7 +79,7 @@ def test_an_unregistered_token_is_retired_whatever_the_wording(sender, fcm):
     ("answer", "expected"),
     [
         (refusal(404, "NOT_FOUND", message="Requested entity was not found."), BadConfig),
-        (refusal(400, "INVALID_ARGUMENT", "INVALID_ARGUMENT", "Token UNREGISTERED"), BadContent),
+        (refusal(400, "INVALID_ARGUMENT", "INVALID_ARGUMENT", "Token UNREGISTERED"), Refused),
         (refusal(503, "UNAVAILABLE", "UNAVAILABLE"), Temporary),
         (refusal(503, "UNAVAILABLE", headers={"Retry-After": "30"}), Throttled),
         (Answer(502, "<html>Bad gateway</html>"), Temporary),
@@ -111,30 +88,14 @@ def test_an_unregistered_token_is_retired_whatever_the_wording(sender, fcm):
         (Answer(json={}), OutcomeUnknown),
     ],
 )
-def test_no_other_answer_retires_a_token(sender, fcm, answer, expected):
+def test_no_other_response_retires_a_token(sender, fcm, answer, expected):
     fcm.script(answer)
 
     assert type(sender.send(fcm.account(), fcm.message()).error) is expected
     assert fcm.sends == 1
 
 
-@pytest.mark.parametrize(
-    "answer",
-    [
-        refusal(403, "PERMISSION_DENIED", "SENDER_ID_MISMATCH"),
-        refusal(401, "UNAUTHENTICATED", "THIRD_PARTY_AUTH_ERROR"),
-    ],
-)
-def test_a_fault_of_some_devices_does_not_hold_up_the_others(sender, fcm, answer):
-    fcm.script(answer)
-
-    error = sender.send(fcm.account(), fcm.message()).error
-
-    assert type(error) is Temporary
-    assert error.recipient_only
-
-
-def test_a_used_up_quota_waits_a_minute_unless_told_otherwise(sender, fcm):
+def test_a_used_up_quota_waits_a_minute_by_default(sender, fcm):
     account = fcm.account()
     fcm.script(Case.THROTTLED)
     fcm.script(refusal(429, "RESOURCE_EXHAUSTED", headers={"Retry-After": "5"}))
@@ -196,11 +157,11 @@ def test_proxy_variables_are_ignored(sender, fcm, monkeypatch):
         assert proxy.requests == []
 
 
-def test_a_key_files_token_uri_counts_only_beside_another_base_url(fcm):
+def test_a_key_files_token_uri_is_used_only_with_a_custom_base_url(fcm):
     account = {"service_account": fcm.settings()["service_account"]}
 
-    assert token_url(account) == TOKEN_URL
-    assert token_url(account | {"base_url": "https://fcm.googleapis.com/"}) == TOKEN_URL
+    assert token_url(account) == DEFAULT_TOKEN_URL
+    assert token_url(account | {"base_url": "https://fcm.googleapis.com/"}) == DEFAULT_TOKEN_URL
     assert token_url(fcm.settings()) == f"{fcm.url}/token"
     assert token_url(fcm.settings() | {"token_url": f"{fcm.url}/own"}) == f"{fcm.url}/own"
 

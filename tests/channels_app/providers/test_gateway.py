@@ -1,3 +1,4 @@
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -28,7 +29,7 @@ def send(sender, gateway, text=TEXT, **settings):
     return sender.send(account, messages.message("sms", TO, text=text))
 
 
-def test_values_stay_values_in_json(sender, gateway):
+def test_values_are_escaped_in_json(sender, gateway):
     body = '{"to": "{{ to }}", "text": "{{ text }}", "key": "{{ secrets.key }}"}'
 
     outcome = send(sender, gateway, body=body)
@@ -37,7 +38,7 @@ def test_values_stay_values_in_json(sender, gateway):
     assert '"key": "[redacted]"' in outcome.exchange.request_body
 
 
-def test_values_stay_values_in_a_form(sender, gateway):
+def test_values_are_escaped_in_a_form(sender, gateway):
     outcome = send(sender, gateway, format="form", body=FIELDS)
 
     assert gateway.requests[0].form() == SENT
@@ -45,7 +46,7 @@ def test_values_stay_values_in_a_form(sender, gateway):
     assert outcome.exchange.request_body.endswith("key=[redacted]")
 
 
-def test_values_stay_values_in_xml(sender, gateway):
+def test_values_are_escaped_in_xml(sender, gateway):
     outcome = send(
         sender, gateway, format="xml", body='<sms key="{{ secrets.key }}">{{ text }}</sms>'
     )
@@ -55,7 +56,7 @@ def test_values_stay_values_in_xml(sender, gateway):
     assert 'key="[redacted]"' in outcome.exchange.request_body
 
 
-def test_values_stay_values_in_a_url_which_is_not_recorded(sender, gateway):
+def test_values_are_escaped_in_a_url_which_is_not_recorded(sender, gateway):
     outcome = send(sender, gateway, method="GET", path="/{{ to_digits }}/{{ text }}?" + FIELDS)
 
     (request,) = gateway.requests
@@ -95,6 +96,32 @@ def test_a_mistake_in_the_settings_is_named(field, settings):
     assert list(schema.errors) == [field]
 
 
+@pytest.mark.parametrize(
+    ("field", "settings"),
+    [
+        ("headers", {"headers": {"Authorization": "Bearer hunter2"}}),
+        ("headers", {"headers": {"X-API-Key": "hunter2"}}),
+        ("path", {"path": "/send?to={{ to }}&key=hunter2"}),
+        ("body", {"body": '{"auth": {"apiKey" : "hunter2"}, "text": "{{ text }}"}'}),
+        ("body", {"format": "form", "body": "user=shop&password=hunter2&to={{ to }}"}),
+        ("body", {"format": "xml", "body": "<sms><pwd>hunter2</pwd>{{ text }}</sms>"}),
+        ("body", {"format": "xml", "body": "<sms token='hunter2'>{{ text }}</sms>"}),
+    ],
+)
+def test_a_credential_that_viewers_could_read_is_refused(tenant, gateway, field, settings):
+    def post(settings):
+        config = {"key": "sms", "channel": "sms", "provider": "http"}
+        return tenant.post("channel-configs", config | {"settings": settings})
+
+    settings = {"base_url": gateway.url, "secrets": {"key": KEY}, **settings}
+
+    (error,) = post(settings).expect(400)["errors"]
+
+    assert error["field"] == f"settings.{field}"
+    assert "secrets" in error["message"] and "hunter2" not in error["message"]
+    post(json.loads(json.dumps(settings).replace("hunter2", "{{ secrets.key }}"))).expect(201)
+
+
 def test_a_plain_text_reply_is_read_by_pattern(sender, gateway):
     reading = {"success_codes": ["OK: *"], "id_after": "OK:", "error_codes": {"ERR [9]*": "stop"}}
     gateway.script(
@@ -115,13 +142,13 @@ def test_a_json_reply_is_read_by_path_and_a_200_alone_is_not_success(sender):
         sent, refused, garbled = [sender.send(fake.account(), fake.message()) for _ in range(3)]
 
     assert sent.receipt.provider_id == "12"
-    assert str(refused.error) == "The gateway answered 99: Try later"
+    assert str(refused.error) == "The gateway returned 99: Try later"
     assert type(garbled.error) is OutcomeUnknown
 
 
-def test_msegat_is_judged_by_its_code(sender):
+def test_msegats_result_is_read_from_its_code(sender):
     with Msegat() as fake:
-        for code in ("1-555", 1, "M0000", "1120"):
+        for code in ("1-555", 1, "M0000", "1140"):
             fake.script(Answer(json={"code": code}))
         *sent, refused = [sender.send(fake.account(), fake.message(text=TEXT)) for _ in range(4)]
 

@@ -20,7 +20,7 @@ def send_at_once(sender, graph, account):
     return [outcomes.get(timeout=30) for _ in range(20)]
 
 
-def test_sends_at_once_and_later_share_one_token(sender, graph):
+def test_concurrent_and_later_sends_share_one_token(sender, graph):
     account = graph.account()
 
     outcomes = [*send_at_once(sender, graph, account), sender.send(account, graph.message())]
@@ -29,9 +29,9 @@ def test_sends_at_once_and_later_share_one_token(sender, graph):
     assert graph.token_requests == 1
 
 
-def test_a_wrong_secret_is_asked_about_once_and_never_shown(sender, graph):
-    said = {"error": "invalid_client", "error_description": f"AADSTS7000215: not {SECRET}"}
-    graph.token_answers.append(Answer(400, json=said))
+def test_a_wrong_secret_causes_one_token_request_and_is_never_shown(sender, graph):
+    error_body = {"error": "invalid_client", "error_description": f"AADSTS7000215: not {SECRET}"}
+    graph.token_answers.append(Answer(400, json=error_body))
 
     outcomes = send_at_once(sender, graph, graph.account())
 
@@ -41,12 +41,14 @@ def test_a_wrong_secret_is_asked_about_once_and_never_shown(sender, graph):
     assert (graph.token_requests, graph.sends) == (1, 0)
 
 
-@pytest.mark.parametrize("answer", [Answer(503), Answer(200, "<html>")])
-def test_trouble_at_the_token_endpoint_is_temporary(sender, graph, answer):
+@pytest.mark.parametrize("answer", [Answer(500), Answer(503), Answer(200, "<html>")])
+def test_an_error_at_the_token_endpoint_is_temporary_and_about_the_config(sender, graph, answer):
     account = graph.account()
     graph.token_answers.append(answer)
 
-    assert type(sender.send(account, graph.message()).error) is errors.Temporary
+    error = sender.send(account, graph.message()).error
+
+    assert (type(error), error.scope) == (errors.Temporary, errors.Scope.CONFIG)
     assert sender.send(account, graph.message()).error is None
 
 
@@ -57,7 +59,7 @@ def test_an_expired_token_is_renewed(sender, graph):
     assert graph.token_requests == 2
 
 
-def test_a_token_that_stops_working_is_replaced_without_blaming_the_config(sender, graph):
+def test_a_token_that_stops_working_is_replaced_and_the_error_is_temporary(sender, graph):
     account = graph.account()
     sender.send(account, graph.message())
     graph.script(graph_error(401, "InvalidAuthenticationToken"))

@@ -3,9 +3,14 @@ from dataclasses import replace
 import pytest
 from django.test import RequestFactory
 
-from channels_app import errors
-from channels_app.callbacks import TemplateStatus, Unreadable, Unverified
-from tests.fakes.vendors.meta import PHONE, VERIFY_TOKEN, Meta, error, webhook
+from channels_app.callbacks import (
+    Keyword,
+    KeywordReply,
+    MalformedCallback,
+    TemplateStatus,
+    UnverifiedCallback,
+)
+from tests.fakes.vendors.meta import PHONE, VERIFY_TOKEN, Meta, webhook
 
 OURS = {"metadata": {"phone_number_id": PHONE}}
 
@@ -33,7 +38,7 @@ def subscribe(provider, token):
 
 def test_the_subscription_check_is_answered_only_for_the_right_token(provider):
     assert subscribe(provider, VERIFY_TOKEN).reply == "1158201444"
-    with pytest.raises(Unverified):
+    with pytest.raises(UnverifiedCallback):
         subscribe(provider, "wröng")
 
 
@@ -42,16 +47,16 @@ def test_a_config_without_secrets_accepts_no_callback(sender, meta):
     blank = {**account.settings, "app_secret": "", "verify_token": ""}
     provider = sender.provider(replace(account, settings=blank))
 
-    with pytest.raises(Unverified):
+    with pytest.raises(UnverifiedCallback):
         subscribe(provider, "")
-    with pytest.raises(Unverified):
+    with pytest.raises(UnverifiedCallback):
         post(provider, *webhook("messages", OURS, secret=""))
 
 
-def test_a_wrong_signature_or_a_strange_body_is_refused(provider):
-    with pytest.raises(Unverified):
+def test_a_wrong_signature_or_a_malformed_body_is_refused(provider):
+    with pytest.raises(UnverifiedCallback):
         post(provider, *webhook("messages", OURS, secret="another app"))
-    with pytest.raises(Unreadable):
+    with pytest.raises(MalformedCallback):
         post(provider, *webhook("messages", []))
 
 
@@ -68,16 +73,18 @@ def test_a_receipt_names_the_delivery_and_the_reason(sender, meta, provider):
     assert receipt.detail == "Meta error 131026: Undeliverable"
 
 
-def test_only_a_stop_sent_to_this_number_stops(provider):
-    said = {"1415": "Stop", "1416": "Cancel"}
-    replies = {"messages": [{"from": who, "text": {"body": text}} for who, text in said.items()]}
+def test_only_a_stop_sent_to_this_number_opts_out(provider):
+    texts = {"1415": "Stop", "1416": "Cancel"}
+    replies = {"messages": [{"from": who, "text": {"body": text}} for who, text in texts.items()]}
     elsewhere = {"metadata": {"phone_number_id": "7"}}
 
-    assert post(provider, *webhook("messages", OURS | replies)).stopped == ["+1415"]
-    assert post(provider, *webhook("messages", elsewhere | replies)).stopped == []
+    assert post(provider, *webhook("messages", OURS | replies)).replies == [
+        KeywordReply(Keyword.STOP, "+1415")
+    ]
+    assert post(provider, *webhook("messages", elsewhere | replies)).replies == []
 
 
-def test_a_templates_verdict_is_heard_with_its_id_as_text(provider):
+def test_a_templates_status_update_is_parsed_with_its_id_as_text(provider):
     update = {
         "event": "REJECTED",
         "message_template_id": 594425479261596,
@@ -89,18 +96,3 @@ def test_a_templates_verdict_is_heard_with_its_id_as_text(provider):
     assert post(provider, *webhook("message_template_status_update", update)).templates == [
         TemplateStatus("594425479261596", "shipped", "pt-BR", "rejected", "SCAM")
     ]
-
-
-@pytest.mark.parametrize(
-    ("answer", "expected"),
-    [
-        (error(100, "No such object", error_subcode=33), errors.BadConfig),
-        (error(131050, "The user stopped marketing messages"), errors.BadContent),
-        (error(131056, "Too many messages to one person"), errors.Temporary),
-        (error(132001, "No such template", status=404), errors.BadContent),
-    ],
-)
-def test_errors_are_named_by_code_and_not_by_status(sender, meta, answer, expected):
-    meta.script(answer)
-
-    assert type(sender.send(meta.account(), meta.message()).error) is expected

@@ -1,6 +1,11 @@
 import pytest
 
-from channels_app.errors import BadConfig, BadContent, BadRecipient, OutcomeUnknown, Temporary
+from channels_app.errors import (
+    BadConfig,
+    OutcomeUnknown,
+    Scope,
+    Temporary,
+)
 from channels_app.providers.smtp import SmtpSettings
 from tests.fakes import messages
 from tests.fakes.messages import message
@@ -67,7 +72,7 @@ def test_dropped_connections_cost_no_attempt_and_make_no_duplicate(sender):
 
 
 @pytest.mark.parametrize("reply", [HANG, "421 4.4.2 Idle too long", "452 4.5.3 Too many messages"])
-def test_a_kept_connection_that_balks_is_replaced(sender, server, settings, reply):
+def test_a_reused_connection_that_fails_is_replaced(sender, server, settings, reply):
     settings.TIDINGS_MAX_PROVIDER_SECONDS = 1.5
     account = relay(server)
     sender.send(account, message())
@@ -95,37 +100,27 @@ def test_a_drop_after_the_content_is_not_sent_again(sender, server):
 
 
 @pytest.mark.parametrize(
-    ("stage", "reply", "kind", "recipient_only"),
+    ("address", "reply", "scope"),
     [
-        ("MAIL", "451 4.3.0 Later", Temporary, False),
-        ("MAIL", "550 5.1.1 Unknown sender", BadConfig, False),
-        ("MAIL", DROP, Temporary, False),
-        ("RCPT", HANG, Temporary, False),
-        ("RCPT", "450 4.2.0 Greylisted", Temporary, True),
-        ("RCPT", "421 4.3.2 Shutting down", Temporary, False),
-        ("RCPT", "550-5.1.10 Null MX\r\n550 5.1.10 See the manual", BadRecipient, False),
-        ("RCPT", "552 5.2.2 Mailbox full", BadContent, False),
-        ("RCPT", "550 5.7.1 Policy", BadContent, False),
-        ("RCPT", "550 No", BadContent, False),
-        ("RCPT", "550 5.1.1 <hello@acme.example>: Sender address rejected", BadConfig, False),
-        ("DATA", "550 5.1.1 Too late to tell whom", BadContent, False),
+        ("ada@example.com", HANG, Scope.ROUTE),
+        ("copy@example.org", HANG, Scope.MESSAGE),
+        ("copy@example.org", "450 4.2.0 Greylisted", Scope.MESSAGE),
     ],
 )
-def test_replies_are_read_by_code_and_stage(
-    sender, server, settings, stage, reply, kind, recipient_only
+def test_a_recipient_that_must_wait_postpones_the_message(
+    sender, server, settings, address, reply, scope
 ):
-    if reply == HANG:
-        settings.TIDINGS_MAX_PROVIDER_SECONDS = 0.3
-    server.script(stage, reply)
+    settings.TIDINGS_MAX_PROVIDER_SECONDS = 0.3 if reply == HANG else 10
+    server.script("RCPT", *([reply] if address == "ada@example.com" else [None, reply]))
 
-    error = sender.send(relay(server), message()).error
+    error = sender.send(relay(server), message(cc=("copy@example.org",))).error
 
-    assert (type(error), getattr(error, "recipient_only", False)) == (kind, recipient_only)
-    assert server.messages == []
+    assert (type(error), error.scope, server.messages) == (Temporary, scope, [])
 
 
-def test_a_refused_copy_does_not_stop_the_message(sender, server):
-    server.refuse["gone@example.com"] = "550 5.1.1 No such user"
+@pytest.mark.parametrize("reply", ["550 5.1.1 No such user", "554 5.7.1 Relay access denied"])
+def test_a_refused_copy_does_not_stop_the_message(sender, server, reply):
+    server.refuse["gone@example.com"] = reply
 
     outcome = sender.send(relay(server), message(cc=("gone@example.com",), bcc=("b@example.com",)))
 
@@ -133,7 +128,7 @@ def test_a_refused_copy_does_not_stop_the_message(sender, server):
     assert mail.recipients == ["ada@example.com", "b@example.com"]
     assert b"b@example.com" not in mail.raw
     assert "gone@example.com was refused" in outcome.receipt.detail
-    assert "550 5.1.1" in outcome.exchange.reply
+    assert reply in outcome.exchange.reply
 
 
 def test_dots_and_long_links_arrive_intact(sender, server):

@@ -15,18 +15,23 @@ def t2():
     assert not fake.problems
 
 
-def filled(*values):
+def template_content(*values):
     return WhatsAppContent("shipped", "ar", body={str(n): v for n, v in enumerate(values, 1)})
 
 
 def test_a_template_goes_as_its_name_and_values(sender, t2):
-    sender.send(t2.account(), t2.message(whatsapp=filled("Ada\n\tL", "7")))
+    sender.send(t2.account(), t2.message(whatsapp=template_content("Ada\n\tL", "7")))
 
     assert t2.texts == ["##shipped##Ada L##7"]
 
 
 @pytest.mark.parametrize(
-    "fields", [{"whatsapp": filled("a##b")}, {"whatsapp": filled("#7")}, {"text": "##otp##1"}]
+    "fields",
+    [
+        {"whatsapp": template_content("a##b")},
+        {"whatsapp": template_content("#7")},
+        {"text": "##otp##1"},
+    ],
 )
 def test_event_data_cannot_pose_as_a_separator(sender, t2, fields):
     assert type(sender.send(t2.account(), t2.message(**fields)).error) is errors.BadContent

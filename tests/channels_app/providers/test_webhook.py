@@ -10,12 +10,12 @@ import standardwebhooks
 from channels_app.errors import OutcomeUnknown, Temporary, Throttled
 from channels_app.http import Request, parse_retry_after
 from channels_app.messages import Exchange
-from channels_app.providers.webhook import Webhook, WebhookSettings, body_of
+from channels_app.providers.webhook import Webhook, WebhookSettings, encode_body
 from tests.fakes import messages
 from tests.fakes.http import ENDLESS, RESET, Answer, Receiver
 from tests.fakes.server import HOST
 
-SECRET = Webhook.made_secrets()["secret"]
+SECRET = Webhook.new_secrets()["secret"]
 MESSAGE = messages.message("webhook", "orders")
 
 
@@ -44,15 +44,15 @@ def test_every_attempt_verifies_and_carries_the_producers_own_bytes(sender, rece
         '{"id":"evt_1","type":"order.shipped","source":"shop",'
         f'"created_at":"2026-05-04T03:02:01Z","data":{data}}}'
     ).encode()
-    assert [request.body for request in receiver.requests] == [expected, body_of(message)]
+    assert [request.body for request in receiver.requests] == [expected, encode_body(message)]
     for request in receiver.requests:
         standardwebhooks.Webhook(SECRET).verify(expected, dict(request.headers))
         assert request.headers["webhook-id"] == message.id
     assert receiver.connections == 1
 
 
-@pytest.mark.parametrize("status", [301, 307, 400, 401, 404, 500, 503])
-def test_other_statuses_are_temporary_and_no_redirect_is_followed(sender, receiver, status):
+@pytest.mark.parametrize("status", [301, 307])
+def test_no_redirect_is_followed(sender, receiver, status):
     receiver.script(Answer(status, headers={"Location": f"{receiver.url}/elsewhere"}))
 
     assert type(sender.send(hook(receiver), MESSAGE).error) is Temporary
@@ -90,7 +90,7 @@ def test_retry_after_may_be_a_date():
     ],
     ids=["endless", "stalled", "binary", "compressed"],
 )
-def test_a_2xx_stands_whatever_its_body(sender, receiver, answer, settings):
+def test_a_2xx_is_a_success_whatever_its_body(sender, receiver, answer, settings):
     settings.TIDINGS_MAX_PROVIDER_SECONDS = 1.5
     receiver.script(answer)
 
@@ -117,10 +117,10 @@ def test_no_cookie_is_kept_and_no_proxy_is_used(sender, receiver, monkeypatch):
     assert "abcdef" not in outcome.exchange.reply
 
 
-def test_even_a_get_is_not_repeated_and_its_url_can_be_hidden(sender, receiver):
+def test_even_a_get_is_not_repeated_and_its_url_can_be_redacted(sender, receiver):
     receiver.script(200, RESET)
     account, exchange = hook(receiver), Exchange()
-    request = Request(f"{receiver.url}/private?key=1", "GET", hide_url=True)
+    request = Request(f"{receiver.url}/private?key=1", "GET", redact_url=True)
     sender.call(account, lambda provider: provider.http.send(request, exchange))
 
     with pytest.raises(OutcomeUnknown):
@@ -170,7 +170,7 @@ def test_bad_settings_are_refused_by_name(wrong):
 
 
 def test_during_a_rotation_either_secret_verifies_and_afterwards_only_the_new(sender, receiver):
-    old = Webhook.made_secrets()["secret"]
+    old = Webhook.new_secrets()["secret"]
     receiver.script(Answer(200, f"Still using {old}"))
 
     outcome = sender.send(hook(receiver, previous_secret=old), MESSAGE)

@@ -1,4 +1,4 @@
-"""The Standard Webhooks library is the judge of what is sent."""
+"""Webhook signatures, verified with the Standard Webhooks library."""
 
 import json
 from base64 import b64encode
@@ -26,8 +26,8 @@ secrets = st.binary(min_size=24, max_size=64).filter(any)
 def test_any_event_verifies_under_both_secrets_and_no_other(
     sender, receiver, keys, padded, data, kind
 ):
-    spelled = [f"whsec_{b64encode(key).decode()}" for key in keys]
-    secret, previous = (each if padded else each.rstrip("=") for each in spelled[:2])
+    encoded = [f"whsec_{b64encode(key).decode()}" for key in keys]
+    secret, previous = (each if padded else each.rstrip("=") for each in encoded[:2])
     hook = {"url": receiver.url, "secret": secret, "previous_secret": previous}
     event = replace(messages.EVENT, type=kind, data=json.dumps(data, ensure_ascii=False))
     message = messages.message("webhook", "orders", event=event)
@@ -35,8 +35,8 @@ def test_any_event_verifies_under_both_secrets_and_no_other(
     assert sender.send(messages.account("webhook", "webhook", hook), message).error is None
 
     request = receiver.requests[-1]
-    for each in spelled[:2]:
-        told = Webhook(each).verify(request.body, dict(request.headers))
-        assert (told["type"], told["data"]) == (kind, data)
+    for each in encoded[:2]:
+        payload = Webhook(each).verify(request.body, dict(request.headers))
+        assert (payload["type"], payload["data"]) == (kind, data)
     with pytest.raises(WebhookVerificationError):
-        Webhook(spelled[2]).verify(request.body, dict(request.headers))
+        Webhook(encoded[2]).verify(request.body, dict(request.headers))

@@ -7,7 +7,7 @@ import pytest
 from channels_app import errors
 from channels_app.messages import WhatsAppContent
 from channels_app.whatsapp.manager import Draft
-from channels_app.whatsapp.wording import reads_alike
+from channels_app.whatsapp.wording import is_same_message
 from tests.fakes.vendors.meta import Meta
 from tests.fakes.vendors.twilio import TwilioWhatsApp
 
@@ -49,19 +49,19 @@ def send(sender, vendor, wording, category="utility", **values):
     return sender.send(vendor.account(), vendor.message(whatsapp=content))
 
 
-def pictured(vendor):
+def image_template(vendor):
     header = {"type": "image", "example": f"{vendor.url}/sample.png"}
     return PLAIN | {"header": header, "buttons": [TRACK]}
 
 
-def test_a_submitted_template_is_pending_until_it_is_judged(sender, vendor):
+def test_a_submitted_template_is_pending_until_it_is_reviewed(sender, vendor):
     state = submit(sender, vendor, PLAIN)
     vendor.decide("rejected", "INVALID_FORMAT")
 
-    judged = sender.call(vendor.account(), lambda provider: provider.status(state.provider_id))
+    reviewed = sender.call(vendor.account(), lambda provider: provider.status(state.provider_id))
 
     assert state.status == "pending"
-    assert (judged.status, judged.reason) == ("rejected", "INVALID_FORMAT")
+    assert (reviewed.status, reviewed.reason) == ("rejected", "INVALID_FORMAT")
 
 
 def test_the_list_covers_every_page(sender, vendor):
@@ -75,13 +75,13 @@ def test_the_list_covers_every_page(sender, vendor):
 
 @pytest.mark.parametrize("kind", ["named", "pictured", "code"])
 def test_a_template_is_listed_as_it_was_submitted(sender, vendor, kind):
-    wording = {"named": NAMED, "pictured": pictured(vendor), "code": CODE}[kind]
+    wording = {"named": NAMED, "pictured": image_template(vendor), "code": CODE}[kind]
     submit(sender, vendor, wording, "authentication" if kind == "code" else "utility")
 
     [listed] = sender.call(vendor.account(), lambda provider: provider.templates())
 
-    assert reads_alike(listed.wording, wording)
-    assert not reads_alike(listed.wording, PLAIN)
+    assert is_same_message(listed.wording, wording)
+    assert not is_same_message(listed.wording, PLAIN)
 
 
 def test_white_space_in_a_parameter_is_collapsed(sender, vendor):
@@ -96,7 +96,7 @@ def test_a_picture_and_a_button_are_filled(sender, vendor):
     send(
         sender,
         vendor,
-        pictured(vendor),
+        image_template(vendor),
         body={"1": "Ada"},
         header={"type": "image", "url": picture},
         buttons=({"type": "url", "index": "0", "value": "ZX7"},),
@@ -121,7 +121,7 @@ def test_a_picture_and_a_button_are_filled(sender, vendor):
 def test_twilio_takes_a_picture_only_from_the_samples_host(sender, vendor):
     header = {"type": "image", "url": "https://elsewhere.example/7.png"}
 
-    outcome = send(sender, vendor, pictured(vendor), body={"1": "Ada"}, header=header)
+    outcome = send(sender, vendor, image_template(vendor), body={"1": "Ada"}, header=header)
 
     assert type(outcome.error) is errors.BadContent
     assert vendor.sends == 0

@@ -1,20 +1,29 @@
 import hmac
 import re
 from base64 import b64decode
+from functools import partial
 from hashlib import sha256
 from uuid import uuid4
 
+from channels_app.errors import (
+    BadConfig,
+    Refused,
+    Temporary,
+    Throttled,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor, known
 
 REGION = "eu-west-1"
 KEY_ID = "TENANTKEYID00000001"
 SECRET = "tenant/secret+key/7c1e94"
 CALLBACK_SECRET = "ses-callback-secret-41d0"
+THROTTLING = ("Throttled", "Throttling", "ThrottlingException", "LimitExceededException")
+UNVERIFIED = "Email address is not verified. The following identities failed the check: "
 
 
 def check_signature(request, service):
-    """Signature Version 4, worked out here so that the SDK does not judge itself."""
+    """Check Signature Version 4 with our own code, so that the SDK does not verify itself."""
     key_id, scope, names, signature = re.fullmatch(
         r"AWS4-HMAC-SHA256 Credential=(\w+)/(\S+), SignedHeaders=(\S+), Signature=(\w+)",
         request.headers["Authorization"],
@@ -48,6 +57,7 @@ def sns_result(action, inner):
 
 class AwsVendor(HttpVendor):
     secrets = (SECRET, CALLBACK_SECRET)
+    error_modules = ("channels_app.transport.aws",)
 
     def settings(self):
         keys = {"access_key_id": KEY_ID, "secret_access_key": SECRET}
@@ -65,7 +75,31 @@ class Ses(AwsVendor):
         Case.BAD_CONTENT: ses_error(400, "MessageRejected", "Message contains a virus."),
         Case.BAD_CREDENTIALS: ses_error(403, "UnrecognizedClientException"),
     }
+    expected = {Case.BAD_CONTENT: (Refused, MESSAGE)}
     confirmation = sns_result("ConfirmSubscription", "<SubscriptionArn>arn</SubscriptionArn>")
+    known_errors = {
+        **known(partial(ses_error, 400), Throttled, CONFIG, *THROTTLING),
+        **known(
+            partial(ses_error, 400),
+            BadConfig,
+            CONFIG,
+            "AccountSuspendedException",
+            "SendingPausedException",
+            "MailFromDomainNotVerifiedException",
+        ),
+        **known(partial(ses_error, 404), BadConfig, CONFIG, "NotFoundException"),
+        **known(partial(ses_error, 503), Temporary, CONFIG, "ServiceUnavailable"),
+        "an unverified sender": (
+            ses_error(400, "MessageRejected", f"{UNVERIFIED}Shop <shop@example.com>"),
+            BadConfig,
+            CONFIG,
+        ),
+        "an unverified recipient": (
+            ses_error(400, "MessageRejected", f"{UNVERIFIED}ada@example.com"),
+            Refused,
+            MESSAGE,
+        ),
+    }
 
     def settings(self):
         own = {"from_email": "Shop <shop@example.com>", "callback_secret": CALLBACK_SECRET}
@@ -98,6 +132,16 @@ class Sns(AwsVendor):
         Case.THROTTLED: sns_error(400, "Throttling", "Rate exceeded"),
         Case.BAD_CONTENT: sns_error(400, "InvalidParameter", "Invalid parameter: Message"),
         Case.BAD_CREDENTIALS: sns_error(403, "AuthorizationError"),
+    }
+    expected = {Case.BAD_CONTENT: (Refused, MESSAGE)}
+    known_errors = {
+        **known(partial(sns_error, 400), Throttled, CONFIG, *THROTTLING),
+        **known(partial(sns_error, 503), Temporary, CONFIG, "ServiceUnavailable"),
+        "a refused setting": (
+            sns_error(400, "InvalidParameter", "Invalid value for AWS.SNS.SMS.SMSType"),
+            BadConfig,
+            CONFIG,
+        ),
     }
 
     def accept(self, request):

@@ -3,6 +3,7 @@
 from collections import deque
 from enum import StrEnum
 
+from channels_app.errors import Scope
 from tests.fakes import messages
 from tests.fakes.http import GARBAGE, HANG, Answer, Receiver
 
@@ -17,6 +18,14 @@ class Case(StrEnum):
     GARBAGE = "garbage"
 
 
+MESSAGE, ADDRESS, ROUTE, CONFIG = Scope.MESSAGE, Scope.ADDRESS, Scope.ROUTE, Scope.CONFIG
+
+
+def known(answer, kind, scope, *codes):
+    """Entries for `known_errors`: each code's reply, `answer(code)`, has this class and scope."""
+    return {code: (answer(code), kind, scope) for code in codes}
+
+
 class Vendor:
     """Listens inside a `with` block. `latency` is the seconds that each answer takes."""
 
@@ -25,6 +34,13 @@ class Vendor:
     address = ""
     # The cases that cannot occur with this vendor, each with why.
     cannot = {}
+    # The error class and scope of each case that differs from the contract suite's usual ones.
+    expected = {}
+    # Every error that the provider knows: {code or description: (reply, error class, scope)}.
+    # Each code in a `*_CODES` table must be a key. The suite finds those tables in the provider's
+    # module, in an `errors` module of its own package, and in the `error_modules` named here.
+    known_errors = {}
+    error_modules = ()
     # Text that must never show in an outcome.
     secrets = ()
 
@@ -57,7 +73,7 @@ class Vendor:
         raise NotImplementedError
 
     def script(self, case):
-        """Make the next send meet this case."""
+        """Make the next send get this case's reply, or a reply from `known_errors`."""
         raise NotImplementedError
 
     def account(self):

@@ -1,5 +1,13 @@
+from channels_app.errors import (
+    BadConfig,
+    BadContent,
+    BadRecipient,
+    Refused,
+    Temporary,
+    Throttled,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import ADDRESS, CONFIG, MESSAGE, Case, HttpVendor, known
 
 KEY = "gateway-key-71c9"
 
@@ -20,6 +28,18 @@ class Gateway(HttpVendor):
         Case.BAD_CONTENT: result(6, error="Too long"),
         Case.BAD_CREDENTIALS: result(4, error=f"{KEY} is not a key"),
     }
+    known_errors = {
+        "a code set to temporary": (result(1), Temporary, MESSAGE),
+        "a code set to throttled": (result(2), Throttled, CONFIG),
+        "a code set to refused": (result(3), Refused, MESSAGE),
+        "a code set to stop": (result(7), BadRecipient, ADDRESS),
+        "an unlisted code": (result(98), Temporary, MESSAGE),
+        **known(Answer, BadConfig, CONFIG, 301, 401, 402, 403, 404, 405),
+        **known(Answer, Refused, MESSAGE, 400, 415, 422),
+        **known(Answer, BadContent, MESSAGE, 413),
+        **known(Answer, Temporary, MESSAGE, 408, 409),
+        **known(Answer, Temporary, CONFIG, 502, 503, 504),
+    }
 
     def settings(self):
         return {
@@ -30,7 +50,15 @@ class Gateway(HttpVendor):
             "secrets": {"key": KEY},
             "code_field": "messages.0.status",
             "success_codes": ["0"],
-            "error_codes": {"33": "bad_recipient", "6": "bad_content", "4": "bad_config"},
+            "error_codes": {
+                "1": "temporary",
+                "2": "throttled",
+                "3": "refused",
+                "4": "bad_config",
+                "6": "bad_content",
+                "7": "stop",
+                "33": "bad_recipient",
+            },
             "detail_field": "messages.0.error",
             "id_field": "messages.0.id",
         }

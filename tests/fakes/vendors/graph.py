@@ -1,8 +1,14 @@
 from base64 import b64decode
 from collections import deque
+from functools import partial
 
+from channels_app.errors import (
+    BadConfig,
+    Refused,
+    Temporary,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor, known
 
 SECRET = "graph~client.secret-93be"
 TOKEN = "graph-access-token-"
@@ -23,6 +29,18 @@ class Graph(HttpVendor):
         Case.THROTTLED: graph_error(429, "ApplicationThrottled", headers={"Retry-After": "2.128"}),
         Case.BAD_CONTENT: graph_error(400, "ErrorMimeContentInvalid"),
         Case.BAD_CREDENTIALS: graph_error(403, "ErrorAccessDenied"),
+    }
+    expected = {Case.BAD_CONTENT: (Refused, MESSAGE)}
+    known_errors = {
+        **known(
+            partial(graph_error, 400),
+            BadConfig,
+            CONFIG,
+            "ErrorInvalidUser",
+            "MailboxNotEnabledForRESTAPI",
+        ),
+        **known(partial(graph_error, 401), BadConfig, CONFIG, "InvalidAuthenticationToken"),
+        **known(partial(graph_error, 503), Temporary, CONFIG, "ServiceUnavailable"),
     }
 
     def __init__(self, latency=0):

@@ -6,8 +6,13 @@ from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import QueryDict
 from django.http.multipartparser import MultiPartParser
 
+from channels_app.errors import (
+    BadConfig,
+    Refused,
+    Temporary,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor
 
 KEY = "mailgun-api-key-6b1f"
 CALLBACK_SECRET = "mailgun-callback-secret-77"
@@ -32,6 +37,12 @@ class Mailgun(HttpVendor):
         Case.THROTTLED: Answer(429, json={"message": "Too many requests"}),
         Case.BAD_CONTENT: Answer(400, json={"message": "Need at least one of text or html"}),
         Case.BAD_CREDENTIALS: Answer(401, "Forbidden"),
+    }
+    expected = {Case.BAD_CONTENT: (Refused, MESSAGE)}
+    known_errors = {
+        "a wrong path": (Answer(200, "Mailgun Magnificent API"), BadConfig, CONFIG),
+        "a wrong domain": (Answer(404, json={"message": "Domain not found"}), BadConfig, CONFIG),
+        "an outage": (Answer(503, "<html>Down</html>"), Temporary, CONFIG),
     }
 
     def settings(self):

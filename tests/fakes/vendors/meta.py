@@ -4,8 +4,9 @@ import re
 from itertools import count
 from uuid import uuid4
 
+from channels_app import errors
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import ADDRESS, CONFIG, MESSAGE, ROUTE, Case, HttpVendor, known
 
 TOKEN = "EAAG-meta-access-token-77d1"
 APP_SECRET = "meta-app-secret-0b3e"
@@ -15,7 +16,7 @@ SAMPLE = b"\x89PNG a sample"
 _ids = count(594425479261596)
 
 
-def error(code, message, status=400, **more):
+def error(code, message="Refused", status=400, **more):
     return Answer(status, json={"error": {"message": message, "code": code, **more}})
 
 
@@ -32,7 +33,7 @@ def _variables(component):
 
 
 class Meta(HttpVendor):
-    """Holds `templates` by id. Two go on a page. Serves a picture at /sample.png."""
+    """Holds `templates` by id, and lists two per page. Serves a picture at /sample.png."""
 
     channel = "whatsapp"
     provider = "meta"
@@ -44,6 +45,28 @@ class Meta(HttpVendor):
         Case.THROTTLED: error(130429, "Rate limit hit"),
         Case.BAD_CONTENT: error(131047, "Re-engagement message"),
         Case.BAD_CREDENTIALS: error(190, f"Malformed access token {TOKEN}"),
+    }
+    expected = {
+        Case.TEMPORARY: (errors.Temporary, CONFIG),
+        Case.BAD_CONTENT: (errors.BadContent, ADDRESS),
+    }
+    known_errors = {
+        **known(error, errors.Throttled, CONFIG, 4, 80007, 80008, 130429),
+        **known(error, errors.Throttled, ADDRESS, 131056),
+        **known(error, errors.Temporary, CONFIG, 2, 131016, 131057, 133004),
+        **known(error, errors.Temporary, MESSAGE, 1, 131000),
+        **known(error, errors.BadConfig, CONFIG, 0, 3, 10, 33, 190, *range(200, 300), 368, 131005),
+        **known(error, errors.BadConfig, CONFIG, 131031, 131037, 131042, 131045, 131048, 131064),
+        **known(error, errors.BadConfig, CONFIG, 133010),
+        **known(error, errors.BadConfig, ROUTE, 130497),
+        **known(error, errors.BadContent, ADDRESS, 130403, 130472, 131021, 131026, 131030, 131047),
+        **known(error, errors.BadContent, ADDRESS, 131049, 131050),
+        **known(error, errors.BadContent, MESSAGE, 100, 131008, 131009, 131051, 131053, 131063),
+        **known(error, errors.BadContent, MESSAGE, *range(132000, 132100)),
+        **known(error, errors.TemplatePaused, MESSAGE, 132015),
+        **known(error, errors.Refused, MESSAGE, 135000, 999999),
+        "no such object": (error(100, error_subcode=33), errors.BadConfig, CONFIG),
+        "no such template": (error(132001, status=404), errors.BadContent, MESSAGE),
     }
 
     def __init__(self, latency=0):
@@ -80,10 +103,22 @@ class Meta(HttpVendor):
         assert re.fullmatch(r"\+\d{7,15}", message["to"])
         if message["type"] == "text":
             assert 0 < len(message["text"]["body"]) <= 4096
+        elif self._template_of(message["template"])["status"] == "PAUSED":
+            return error(132015, "Template is paused")
         else:
             self._check_filling(message["template"])
         self.messages.append(message | {"id": f"wamid.{uuid4().hex}"})
         return Answer(json={"messages": [{"id": self.messages[-1]["id"]}]})
+
+    def receipt(self, message, callback_url, status, code=None):
+        """The URL, body and headers of a callback about one of `messages`."""
+        report = {key: message[key] for key in ("id", "biz_opaque_callback_data")}
+        report |= {
+            "status": status,
+            "errors": [{"code": code, "title": "Not sent"}] if code else [],
+        }
+        value = {"metadata": {"phone_number_id": PHONE}, "statuses": [report]}
+        return callback_url, *webhook("messages", value)
 
     def _find(self, name, language):
         found = [
@@ -91,8 +126,11 @@ class Meta(HttpVendor):
         ]
         return found[0] if found else None
 
+    def _template_of(self, sent):
+        return self._find(sent["name"], sent["language"]["code"])
+
     def _check_filling(self, sent):
-        template = self._find(sent["name"], sent["language"]["code"])
+        template = self._template_of(sent)
         assert template["status"] == "APPROVED"
         given = {c["type"]: c["parameters"] for c in sent["components"]}
         for component in template["components"]:
@@ -101,6 +139,12 @@ class Meta(HttpVendor):
         for parameter in given.get("body", ()):
             assert parameter["text"]
             assert not re.search(r"[\n\t]| {5}", parameter["text"])
+        buttons = [button for c in template["components"] for button in c.get("buttons", ())]
+        for part in sent["components"]:
+            if part.get("sub_type") == "url" and (url := buttons[int(part["index"])].get("url")):
+                assert _variables({"text": url}) == {
+                    part["parameters"][0].get("parameter_name", "1")
+                }
 
     def other(self, request):
         path = request.path.removeprefix("/v25.0/")

@@ -1,7 +1,17 @@
+from channels_app.errors import (
+    BadConfig,
+    BadContent,
+    Refused,
+    Temporary,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor, known
 
 KEY = "msegat-key-0b7e"
+
+
+def refusal(code):
+    return Answer(json={"code": code, "message": "Refused"})
 
 
 class Msegat(HttpVendor):
@@ -15,6 +25,13 @@ class Msegat(HttpVendor):
         Case.THROTTLED: Answer(429),
         Case.BAD_CONTENT: Answer(json={"code": "1140", "message": "MSG length is too long"}),
         Case.BAD_CREDENTIALS: Answer(json={"code": "M0002", "message": "Invalid login info"}),
+    }
+    expected = {Case.TEMPORARY: (Temporary, CONFIG)}
+    known_errors = {
+        **known(refusal, BadConfig, CONFIG, "M0002", "M0037", "1020", "1060", "1064", "1110"),
+        **known(refusal, BadContent, MESSAGE, "1050", "1061", "1140"),
+        **known(refusal, Refused, MESSAGE, "M0001", "M0008", "1010", "1120"),
+        "an unlisted code": (refusal("9999"), Temporary, MESSAGE),
     }
 
     def settings(self):

@@ -1,5 +1,11 @@
+from channels_app.errors import (
+    BadConfig,
+    Refused,
+    Temporary,
+    Throttled,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor
 
 KEY = "SG.sendgrid-api-key-d41c"
 CALLBACK_SECRET = "sendgrid-callback-secret-35"
@@ -20,6 +26,13 @@ class SendGrid(HttpVendor):
         Case.THROTTLED: sendgrid_error(429, "too many requests"),
         Case.BAD_CONTENT: Answer(413, "<html>Request Entity Too Large</html>"),
         Case.BAD_CREDENTIALS: sendgrid_error(401, "The authorization grant is invalid."),
+    }
+    known_errors = {
+        "a bad sender": (sendgrid_error(400, "Not an address.", "from.email"), BadConfig, CONFIG),
+        "an unverified sender": (sendgrid_error(403, "Not verified.", "from"), BadConfig, CONFIG),
+        "another field": (sendgrid_error(400, "It is required.", "subject"), Refused, MESSAGE),
+        "a rate limit": (Answer(429, headers={"X-RateLimit-Reset": "1"}), Throttled, CONFIG),
+        "an outage": (Answer(503, "<html>Down</html>"), Temporary, CONFIG),
     }
 
     def settings(self):

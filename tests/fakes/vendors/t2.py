@@ -1,7 +1,11 @@
 from uuid import uuid4
 
+from channels_app.errors import (
+    Refused,
+    Temporary,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor
 
 LOGIN = {"email": "ops@example.com", "password": "t2-password-4e81"}
 TOKEN = "t2-session-token-aa17"
@@ -18,6 +22,11 @@ class T2(HttpVendor):
         Case.THROTTLED: Answer(429),
         Case.BAD_CONTENT: Answer(400, json={"message": "No such template"}),
         Case.BAD_CREDENTIALS: Answer(403, json={"Message": "The account is closed"}),
+    }
+    expected = {Case.BAD_CONTENT: (Refused, MESSAGE)}
+    known_errors = {
+        "an expired token": (Answer(401), Temporary, CONFIG),
+        "an outage": (Answer(503), Temporary, CONFIG),
     }
 
     def __init__(self, latency=0):

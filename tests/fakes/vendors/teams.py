@@ -1,5 +1,12 @@
+from functools import partial
+
+from channels_app.errors import (
+    BadConfig,
+    Refused,
+    Temporary,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor, known
 
 SIGNATURE = "te4ms-workflow-signature_0123456789"
 PATH = "/workflows/42/triggers/manual/paths/invoke"
@@ -20,6 +27,10 @@ class Teams(HttpVendor):
         Case.THROTTLED: refusal(429, "WorkflowRequestsThrottled"),
         Case.BAD_CONTENT: refusal(400, "TriggerInputSchemaMismatch"),
         Case.BAD_CREDENTIALS: refusal(401, "AuthorizationFailed", f"{SIGNATURE} is not valid."),
+    }
+    expected = {Case.TEMPORARY: (Temporary, CONFIG), Case.BAD_CONTENT: (Refused, MESSAGE)}
+    known_errors = {
+        **known(partial(refusal, 400), BadConfig, CONFIG, "WorkflowTriggerIsNotEnabled"),
     }
 
     def settings(self):

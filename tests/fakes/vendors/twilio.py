@@ -2,10 +2,12 @@ import hmac
 import json
 import re
 from base64 import b64encode
+from urllib.parse import urlencode
 from uuid import uuid4
 
+from channels_app.errors import BadConfig, BadContent, BadRecipient, Refused, Temporary, Throttled
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import ADDRESS, CONFIG, MESSAGE, ROUTE, Case, HttpVendor, known
 
 SID = "AC" + "5f" * 16
 TOKEN = "twilio-auth-token-91c4"
@@ -15,6 +17,10 @@ NUMBER = "+15005550006"
 
 def error(status, code, message, **headers):
     return Answer(status, json={"code": code, "message": message}, headers=headers)
+
+
+def refusal(code):
+    return error(400, code, "The request was refused")
 
 
 def signature(url, form, key=TOKEN, digest="sha1"):
@@ -34,6 +40,16 @@ class TwilioSms(HttpVendor):
         Case.BAD_RECIPIENT: error(400, 21211, "Invalid 'To' Phone Number"),
         Case.BAD_CONTENT: error(400, 21617, "The message body exceeds the limit"),
         Case.BAD_CREDENTIALS: error(401, 20003, "Authenticate"),
+    }
+    known_errors = {
+        **known(refusal, BadRecipient, ADDRESS, 21211, 21610, 21614),
+        **known(refusal, BadContent, MESSAGE, 21612, 21617, 21655, 21656, 30006),
+        **known(refusal, BadConfig, ROUTE, 21408, 21606, 21608, 21659, 21703, 30032, 30034),
+        **known(refusal, BadConfig, CONFIG, 20003, 20005, 21212, 21603, 21609, 21660, 21701),
+        **known(refusal, BadConfig, CONFIG, 30002, 63007),
+        **known(refusal, Throttled, CONFIG, 20429, 21611, 30001, 63018),
+        "a new code": (refusal(99999), Refused, MESSAGE),
+        "a gateway's page": (Answer(502, "<html>Bad gateway</html>"), Temporary, CONFIG),
     }
 
     def __init__(self, latency=0):
@@ -65,12 +81,24 @@ class TwilioSms(HttpVendor):
         created = {"sid": self.messages[-1]["sid"], "status": "queued", "num_segments": "1"}
         return Answer(201, json=created | {"date_created": "Mon, 04 May 2026 03:02:01 +0000"})
 
+    def receipt(self, message, callback_url, status, code=None):
+        """The URL, body and headers of a callback about one of `messages`."""
+        url = message["StatusCallback"].partition("#")[0]
+        assert url.startswith(callback_url)
+        form = {"MessageSid": message["sid"], "MessageStatus": status, "To": message["To"]}
+        form |= {"ErrorCode": str(code)} if code else {}
+        headers = {
+            "Content-Type": "application/x-www-form-urlencoded",
+            "X-Twilio-Signature": signature(url, form),
+        }
+        return url, urlencode(form).encode(), headers
+
     def check_content(self, form):
         assert 0 < len(form["Body"]) <= 1600
 
 
 class TwilioWhatsApp(TwilioSms):
-    """Holds `templates` by id. Two go on a page."""
+    """Holds `templates` by id, and lists two per page."""
 
     channel = "whatsapp"
     prefix = "whatsapp:"

@@ -1,7 +1,11 @@
 from standardwebhooks import Webhook
 
+from channels_app.errors import (
+    Temporary,
+    Throttled,
+)
 from tests.fakes.http import Answer
-from tests.fakes.vendors.base import Case, HttpVendor
+from tests.fakes.vendors.base import CONFIG, MESSAGE, Case, HttpVendor, known
 
 SECRET = "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3"
 TOKEN = "receiver-token-5f2a"
@@ -20,6 +24,12 @@ class WebhookReceiver(HttpVendor):
         Case.TEMPORARY: Answer(500, f"Crashed while checking {TOKEN} and {SECRET}"),
         Case.THROTTLED: Answer(429, headers={"Retry-After": "7"}),
         Case.BAD_RECIPIENT: Answer(410),
+    }
+    known_errors = {
+        **known(Answer, Temporary, MESSAGE, 400, 401, 404, 413),
+        **known(Answer, Temporary, CONFIG, 301, 307, 502, 503, 504),
+        **known(Answer, Throttled, MESSAGE, 429),
+        "503 with Retry-After": (Answer(503, headers={"Retry-After": "7"}), Throttled, CONFIG),
     }
 
     def settings(self):

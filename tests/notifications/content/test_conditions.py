@@ -26,11 +26,11 @@ numbers = near | st.decimals(-(10**9), 10**9, places=3) | st.integers().map(Deci
 
 
 def holds(source, **data):
-    return compile_condition(source).holds({"data": data})
+    return compile_condition(source).is_met({"data": data})
 
 
-def spellings(number):
-    """As JSON."""
+def notations(number):
+    """The ways to write the number in JSON."""
     plain = f"{number:f}"
     exact = [plain, f'"{plain}"', f'" {plain} "', f'"{number:E}"']
     return [*exact, f"{number:.4f}", f"{number:E}"] if abs(number) <= 10**9 else exact
@@ -38,10 +38,10 @@ def spellings(number):
 
 @settings(seeded, max_examples=200)
 @given(numbers, numbers | st.none(), comparisons)
-def test_numbers_compare_by_value_however_the_producer_spells_them(left, right, sign):
+def test_numbers_compare_by_value_however_the_producer_formats_them(left, right, sign):
     right = left if right is None else right
     expected = COMPARISONS[sign](left, right)
-    for text in spellings(left):
+    for text in notations(left):
         assert holds(f"data.a {sign} {right:f}", a=loads(text)) is expected, text
         assert holds(f"data.a {sign} data.b", a=loads(text), b=loads(f"{right:f}")) is expected
 
@@ -99,7 +99,7 @@ sources = st.tuples(operands, signs, operands) | st.lists(operands | signs | str
 
 @settings(seeded, max_examples=400)
 @given(sources.map(" ".join), any_json, any_json)
-def test_any_condition_on_any_data_gives_a_verdict_or_a_cause_that_was_foreseen(source, a, b):
+def test_any_condition_on_any_data_gives_a_boolean_or_an_expected_error(source, a, b):
     try:
         assert holds(source, a=a, b=b) in (True, False)
     except LiquidError as error:

@@ -29,7 +29,7 @@ def test_a_channel_s_parts_are_checked(tenant, own, field):
     assert tenant.post("templates", template).expect(400)["errors"][0]["field"] == field
 
 
-def test_a_rollback_is_a_new_version_with_the_old_wording(tenant):
+def test_a_rollback_is_a_new_version_with_the_old_content(tenant):
     first = tenant.template("t", text="First")
     change = {"layout": "none", "default_locale": "de", "content": {"de": {"text": "Zweite"}}}
     tenant.patch("templates/t", change).expect(200)
@@ -38,8 +38,8 @@ def test_a_rollback_is_a_new_version_with_the_old_wording(tenant):
 
     assert (back["version"], back["layout"], back["content"]) == (3, None, first["content"])
     assert tenant.post("templates/t/render", {"channel": "sms"}).expect(200)["text"] == "First"
-    refusal = tenant.post("templates/t/rollback", {"version": 9}).expect(400)
-    assert "no version 9" in refusal["detail"]
+    rejected = tenant.post("templates/t/rollback", {"version": 9}).expect(400)
+    assert "no version 9" in rejected["detail"]
 
 
 def test_a_preview_renders_a_draft_and_stores_nothing(tenant):

@@ -1,21 +1,23 @@
-"""The default message, and the translations of Tidings' own words."""
+"""The default message, and the translations of Tidings' built-in text."""
 
 import pytest
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
-from notifications.content.language import CATALOGUES
+from notifications.content.language import PO_FILES
 from tests.harness.environment import ROOT
 
 
-def test_every_catalogue_translates_exactly_what_the_code_says():
-    said = {found[2] for found in extract_from_dir(ROOT / "notifications")}
-    said = {tuple(filter(None, text)) if isinstance(text, tuple) else text for text in said}
-    assert "ar" in CATALOGUES and "Unsubscribe" in said
-    for path in CATALOGUES.values():
+def test_every_catalogue_translates_exactly_the_strings_in_the_code():
+    source_strings = {found[2] for found in extract_from_dir(ROOT / "notifications")}
+    source_strings = {
+        tuple(filter(None, text)) if isinstance(text, tuple) else text for text in source_strings
+    }
+    assert "ar" in PO_FILES and "Unsubscribe" in source_strings
+    for path in PO_FILES.values():
         with path.open("rb") as source:
             messages = [message for message in read_po(source) if message.id]
-        assert {message.id for message in messages} == said
+        assert {message.id for message in messages} == source_strings
         assert all(all(m.string) if m.pluralizable else m.string for m in messages)
 
 

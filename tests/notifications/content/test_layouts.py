@@ -19,7 +19,7 @@ def test_a_fragment_is_sent_in_the_branded_layout(tenant, mail_server):
     tenant.patch("", {"branding": BRANDING}).expect(200)
     tenant.smtp(mail_server)
     tenant.template("t", subject="Hi", text="Hello", html="<p>Hello</p>")
-    tenant.send("email", [{"email": "ada@example.com"}], template="t")
+    tenant.send("email", [{"email": "ada@example.com"}], template="t", category="news")
     tenant.settle()
 
     (mail,) = mail_server.messages
@@ -100,8 +100,8 @@ def test_a_layout_must_print_the_content(tenant):
     tenant.post("templates", template | {"layout": "frame"}).expect(201)
     emptied = tenant.patch("templates/frame", {"content": {"en": {"html": "x"}}}).expect(400)
 
-    for refusal in (chosen, emptied, shown(tenant, status=422)):
-        assert "print {{ content }}" in refusal["detail"]
+    for rejected in (chosen, emptied, shown(tenant, status=422)):
+        assert "print {{ content }}" in rejected["detail"]
 
 
 def test_text_is_made_from_html_with_its_links(tenant):
@@ -143,17 +143,17 @@ def test_data_stays_text_through_the_inliner(tenant, place):
 @pytest.mark.parametrize(
     ("job", "source"),
     [
-        (html.inlined, "<style>p{top:0}</style>" + "<div>" * 150_000),
-        (html.inlined, f"<style>p{{top:{'0' * 50_000}}}</style>" + "<p>" * 100),
-        (html.inlined, f"<style>p{{top:{'0' * 200_000}}}</style>" + "<p>" * 100_000),
-        (html.text_of, "<p " + " ".join(f"a{n}" for n in range(100_000)) + ">"),
+        (html.inline_css, "<style>p{top:0}</style>" + "<div>" * 150_000),
+        (html.inline_css, f"<style>p{{top:{'0' * 50_000}}}</style>" + "<p>" * 100),
+        (html.inline_css, f"<style>p{{top:{'0' * 200_000}}}</style>" + "<p>" * 100_000),
+        (html.to_text, "<p " + " ".join(f"a{n}" for n in range(100_000)) + ">"),
     ],
     ids=["deep", "swollen", "vast", "attributes"],
 )
 def test_hostile_html_ends_at_a_limit_and_harms_no_later_message(job, source, settings):
     settings.TIDINGS_MAX_RENDER_SECONDS = 0.2
     began = time.monotonic()
-    with pytest.raises(LiquidError) as refusal:
+    with pytest.raises(LiquidError) as rejected:
         job(source)
-    assert refusal.value.code == "template_limit" and time.monotonic() - began < 10
-    assert html.text_of("<p>Hi</p>") == "Hi"
+    assert rejected.value.code == "template_limit" and time.monotonic() - began < 10
+    assert html.to_text("<p>Hi</p>") == "Hi"

@@ -184,14 +184,14 @@ def test_formats_follow_the_readers_locale_and_zone(expression, locale, expected
     ],
 )
 def test_conditions(source, expected):
-    assert compile_condition(source).holds(CONTEXT) is expected
+    assert compile_condition(source).is_met(CONTEXT) is expected
 
 
 @pytest.mark.parametrize("operator", ["<", "<=", ">", ">="])
 @pytest.mark.parametrize("value", ["data.name", "data.paid", "data.tags"])
 def test_ordering_unlike_values_is_an_error(operator, value):
     condition = compile_condition(f"{value} {operator} 1")
-    assert failure(condition.holds, CONTEXT).code == "template_error"
+    assert failure(condition.is_met, CONTEXT).code == "template_error"
 
 
 @pytest.mark.parametrize("source", ["true %}x{% if true", "{{ a }}", "a = 1", "a b", "(a", ""])

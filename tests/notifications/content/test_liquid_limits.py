@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from notifications.content.liquid import Allowance, LiquidError, compile_template
+from notifications.content.liquid import LiquidError, TimeBudget, compile_template
 
 DEADLINE = 0.05
 CONTEXT = {
@@ -90,7 +90,7 @@ def test_a_runaway_template_stops_quickly_in_little_memory(name, settings):
         tracemalloc.stop()
 
 
-def test_loops_share_one_allowance_of_turns(settings):
+def test_loops_share_one_iteration_limit(settings):
     settings.TIDINGS_MAX_LOOP_TURNS = 10
     assert compile_template(repeated("x", 5) * 2).render({}) == "x" * 10
     assert "loop turns (10)" in str(stop(repeated("x", 5) + repeated("x", 6)))
@@ -117,18 +117,18 @@ def test_waiting_does_not_count_against_the_deadline(settings):
     assert template.render(Slow(a="a")) == "A"
 
 
-def test_an_allowance_is_shared_and_outlasts_one_runaway(settings):
+def test_a_time_budget_is_shared_and_outlasts_one_runaway(settings):
     settings.TIDINGS_MAX_RENDER_SECONDS = DEADLINE
-    allowance, honest = Allowance(), compile_template("{{ 1 | plus: 1 }}")
+    budget, harmless = TimeBudget(), compile_template("{{ 1 | plus: 1 }}")
     runaway = repeated("{% assign a = (1..200) | uniq %}")
     compile_template(runaway)
 
-    with allowance:
+    with budget:
         stop(runaway)
-    with allowance:
-        assert honest.render({}) == "2"
+    with budget:
+        assert harmless.render({}) == "2"
         errors = [stop(runaway) for _ in range(100)]
 
     assert "for one event (0.1 s)" in str(errors[-1])
-    assert allowance.spent < 10 * DEADLINE
-    assert honest.render({}) == "2"
+    assert budget.spent < 10 * DEADLINE
+    assert harmless.render({}) == "2"

@@ -7,7 +7,7 @@ ADA = {"email": "ada@example.com"}
 
 
 def rendered(tenant, channel="email", to=ADA, **send):
-    event = tenant.send(channel, [to], template="t", **send)
+    event = tenant.send(channel, [to], template="t", category="news", **send)
     tenant.settle()
     return tenant.delivery(event=event)
 
@@ -19,11 +19,11 @@ def test_data_is_literal_in_subject_and_text_and_escaped_in_html(tenant, mail_se
     rendered(tenant, data={"x": "R&D <Q3> isn't late"})
     rendered(tenant, data={"x": "{{ tenant.slug }}\r\nBcc: eve@example.com"})
 
-    plain, sly = mail_server.messages
+    plain, injected = mail_server.messages
     assert plain.subject == above_footer(plain.text) == "R&D <Q3> isn't late"
     assert "<p>R&amp;D &lt;Q3&gt; isn&#39;t late</p>" in plain.html
-    assert sly.subject == "{{ tenant.slug }} Bcc: eve@example.com"
-    assert (sly.parsed["Bcc"], sly.recipients) == (None, ["ada@example.com"])
+    assert injected.subject == "{{ tenant.slug }} Bcc: eve@example.com"
+    assert (injected.parsed["Bcc"], injected.recipients) == (None, ["ada@example.com"])
 
 
 def test_a_missing_field_fails_that_delivery_and_is_named(tenant):
@@ -59,7 +59,7 @@ def test_a_delivery_keeps_the_version_that_it_was_made_with(tenant):
     key = tenant.config("email")["key"]
     tenant.template("t", text="First")
     tenant.post(f"channel-configs/{key}/pause").expect(200)
-    early = tenant.send("email", [ADA], template="t")
+    early = tenant.send("email", [ADA], template="t", category="news")
     work()
 
     changed = tenant.patch("templates/t", {"content": {"en": {"text": "Second"}}}).expect(200)
@@ -119,17 +119,17 @@ def test_a_step_with_no_template_gets_a_readable_message(tenant):
 def test_a_runaway_template_fails_and_does_not_stall_another_tenant(new_tenant, settings):
     settings.TIDINGS_MAX_RENDER_SECONDS = 0.15
     settings.TIDINGS_MAX_LOOP_TURNS = 10**9
-    wild, calm = new_tenant(), new_tenant()
-    for tenant in (wild, calm):
+    runaway, normal = new_tenant(), new_tenant()
+    for tenant in (runaway, normal):
         tenant.config("email", max_in_flight=3)
     loop = (
         "{% for a in (1..9000) %}{% for b in (1..9000) %}{% assign c = b %}{% endfor %}{% endfor %}"
     )
-    wild.template("t", text=loop)
-    wild.send("email", [{"email": f"p{n}@example.com"} for n in range(3)], template="t")
-    calm.send("email", [{"email": f"p{n}@example.com"} for n in range(12)])
+    runaway.template("t", text=loop)
+    runaway.send("email", [{"email": f"p{n}@example.com"} for n in range(3)], template="t")
+    normal.send("email", [{"email": f"p{n}@example.com"} for n in range(12)])
 
-    failures = wild.settle()
+    failures = runaway.settle()
 
     assert [row["reason"] for row in failures] == ["template_limit"] * 3
-    assert max(row["ended_at"] for row in calm.settle()) < failures[-1]["ended_at"]
+    assert max(row["ended_at"] for row in normal.settle()) < failures[-1]["ended_at"]

@@ -1,4 +1,4 @@
-"""A config that a rule names stays, and its test send is held as any message is."""
+"""A config that a rule uses cannot be removed. A test send has the limits of any message."""
 
 import io
 
@@ -48,7 +48,7 @@ def test_a_shared_config_stays_while_a_tenants_rule_names_it(tenant, operator):
 
 
 @pytest.mark.parametrize("slug", ["a\0b", "nobody", ["acme"]])
-def test_a_grant_to_what_names_no_tenant_is_refused(tenant, operator, slug):
+def test_a_grant_to_an_unknown_tenant_is_refused(tenant, operator, slug):
     config = {"key": "all", "channel": "email", "provider": "capture", "granted_to": [slug]}
 
     assert "granted_to" in str(operator.post("shared/channel-configs", config).expect(400))
@@ -62,9 +62,7 @@ def test_the_admin_names_the_rules_that_keep_a_config(named):
 
 
 @pytest.mark.parametrize(("configs", "left"), [("channel_configs: []\n", []), (OFF, [False])])
-def test_a_file_takes_a_config_away_only_with_the_rules_that_name_it(
-    named, tmp_path, configs, left
-):
+def test_a_file_removes_a_config_only_with_the_rules_that_name_it(named, tmp_path, configs, left):
     def apply(source):
         (path := tmp_path / "acme.yaml").write_text(source)
         call_command("apply_config", "acme", str(path), "--prune", stdout=io.StringIO())
@@ -77,23 +75,23 @@ def test_a_file_takes_a_config_away_only_with_the_rules_that_name_it(
     assert [config["active"] for config in named.list("channel-configs")] == left
 
 
-def trial(tenant, to, key="mail"):
+def send_test(tenant, to, key="mail"):
     return tenant.post(f"channel-configs/{key}/test", {"to": to})
 
 
-def test_in_test_mode_a_test_goes_only_to_an_allowed_address(tenant, mail_server):
+def test_in_test_mode_a_test_send_goes_only_to_an_allowed_address(tenant, mail_server):
     tenant.smtp(mail_server, key="mail")
     tenant.patch("", {"test_mode": True, "test_allow": ["me@example.com"]}).expect(200)
 
-    held = trial(tenant, "customer@example.com").expect(200)
+    held = send_test(tenant, "customer@example.com").expect(200)
     assert (held["outcome"], len(mail_server.messages)) == ("test_mode", 0)
     assert "test_allow" in held["detail"]
 
-    sent = trial(tenant, "me@example.com").expect(200)
+    sent = send_test(tenant, "me@example.com").expect(200)
     assert (sent["outcome"], len(mail_server.messages)) == ("sent", 1)
 
 
-def test_a_test_counts_against_the_daily_cap_unless_it_fails(tenant, mail_server):
+def test_a_test_send_counts_against_the_daily_cap_unless_it_fails(tenant, mail_server):
     tenant.smtp(mail_server, key="mail")
     tenant.smtp(MailServer(port=free_port()), key="down", rank=1)
     # Of three, one is kept for urgent messages.
@@ -101,9 +99,30 @@ def test_a_test_counts_against_the_daily_cap_unless_it_fails(tenant, mail_server
     tenant.send("email", [{"email": "ada@example.com"}])
     tenant.settle()
 
-    assert not trial(tenant, "me@example.com", "down").expect(200)["ok"]
-    assert trial(tenant, "me@example.com").expect(200)["ok"]
-    refused = trial(tenant, "me@example.com").expect(429)
+    assert not send_test(tenant, "me@example.com", "down").expect(200)["ok"]
+    assert send_test(tenant, "me@example.com").expect(200)["ok"]
+    refused = send_test(tenant, "me@example.com").expect(429)
 
     assert refused["code"] == "daily_cap" and "2 of the daily cap of 3" in refused["detail"]
     assert len(mail_server.messages) == 2
+
+
+@pytest.mark.parametrize("channel", ["email", "chat"])
+@pytest.mark.parametrize(
+    ("given", "why"),
+    [
+        ({"source": "billing", "app": "shop"}, ""),
+        ({"source": "blog", "app": "shop"}, "billing, and this message has the source blog."),
+        ({"app": "shop"}, "only for the source billing, and this message has no source."),
+        ({"source": "billing"}, "only for the app shop, and this message has no app."),
+    ],
+)
+def test_a_named_config_sends_only_within_its_source_and_app(tenant, channel, given, why):
+    tenant.config(channel, key="narrow", source="billing", app="shop")
+    tenant.send(channel, [{"email": "ada@example.com"}], config="narrow", **given)
+
+    (delivery,) = tenant.settle()
+
+    expected = ("failed", "config_out_of_scope", 0) if why else ("sent", "", 1)
+    assert (delivery["status"], delivery["reason"], delivery["attempt_count"]) == expected
+    assert why in delivery["detail"]

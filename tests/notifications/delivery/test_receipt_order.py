@@ -1,4 +1,4 @@
-"""Any receipts, in any order, some of them before the vendor has answered the send."""
+"""Any receipts, in any order, some of them before the vendor has responded to the send."""
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -13,35 +13,35 @@ from tests.fixtures import work_until
 from tests.notifications.delivery.test_receipts import Phone
 from tests.properties import seeded
 
-# A status gives way only to one that is later here.
-RISING = ["sent", "failed", "delivered", "bounced"]
-# What Twilio says, and the status that it stands for.
+# A status is replaced only by one that is later in this list.
+STATUS_ORDER = ["sent", "failed", "delivered", "bounced"]
+# Twilio's status and error code, and the delivery status that they map to.
 REPORTS = {
     "queued": ("queued", "", "sent"),
     "sent": ("sent", "", "sent"),
     "delivered": ("delivered", "", "delivered"),
     "read": ("read", "", "delivered"),
     "lost": ("undelivered", "30008", "failed"),
-    "landline": ("undelivered", "30006", "bounced"),
+    "landline": ("failed", "21614", "bounced"),
 }
 reports = st.lists(st.sampled_from(list(REPORTS)), max_size=4)
 
 
-class Hasty(twilio.TwilioSms):
-    """Runs `before_answering` once it has taken a message."""
+class EarlyReportingTwilio(twilio.TwilioSms):
+    """Calls `before_response` after it accepts a message."""
 
     def accept(self, request):
         answer = super().accept(request)
         # Django refuses the database to a thread that runs an event loop, as this one does.
         with ThreadPoolExecutor(1) as thread:
-            thread.submit(self.before_answering).result()
+            thread.submit(self.before_response).result()
             thread.submit(lambda: connection.close()).result()
         return answer
 
 
 @pytest.fixture
 def phone(tenant):
-    with Hasty() as vendor:
+    with EarlyReportingTwilio() as vendor:
         yield Phone(tenant, vendor)
 
 
@@ -52,7 +52,7 @@ def report(phone, names):
 
 
 def highest(names):
-    return max(["sent", *(REPORTS[name][2] for name in names)], key=RISING.index)
+    return max(["sent", *(REPORTS[name][2] for name in names)], key=STATUS_ORDER.index)
 
 
 NUMBERS = (f"+1415555{n:04}" for n in count(2000))
@@ -62,17 +62,17 @@ NUMBERS = (f"+1415555{n:04}" for n in count(2000))
 @given(early=reports, late=reports)
 @example(early=["delivered"], late=["sent", "lost", "landline", "read"])
 @example(early=["landline", "sent", "delivered"], late=[])
-def test_a_delivery_stands_at_the_highest_status_that_it_has_been_told(tenant, phone, early, late):
+def test_a_delivery_has_the_highest_status_that_was_reported(tenant, phone, early, late):
     number = next(NUMBERS)
-    phone.vendor.before_answering = lambda: report(phone, early)
+    phone.vendor.before_response = lambda: report(phone, early)
     event = tenant.send("sms", [{"phone": number}])
 
     work_until(
         lambda: [row["status"] for row in tenant.deliveries(event=event)] == [highest(early)]
     )
-    for told, name in enumerate(late, 1):
+    for reported, name in enumerate(late, 1):
         report(phone, [name])
-        assert tenant.delivery(event=event)["status"] == highest(early + late[:told])
+        assert tenant.delivery(event=event)["status"] == highest(early + late[:reported])
 
     distinct = len({*early, *late} - {"queued"})
     work_until(lambda: len(tenant.delivery(event=event)["receipts"]) == distinct)

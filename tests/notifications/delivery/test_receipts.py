@@ -1,4 +1,4 @@
-"""What vendors say after a send, and what is done about it."""
+"""Receipts from vendors, and their effect on deliveries and suppressions."""
 
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
@@ -42,7 +42,7 @@ def phone(tenant):
 
 @pytest.fixture
 def report_email(request, tenant):
-    """Sends one email through a fake Postmark; answers a function that reports on it."""
+    """Sends one email through a fake Postmark; returns a function that reports on it."""
     with postmark.Postmark() as vendor:
         config = tenant.config("email", "postmark", vendor.settings())
         tenant.send("email", [ADA], cc=["cc@example.com"], **getattr(request, "param", {}))
@@ -61,7 +61,7 @@ def report_email(request, tenant):
     return report
 
 
-def test_a_receipt_that_beats_the_answer_to_the_send_is_kept(tenant, phone):
+def test_a_receipt_that_arrives_before_the_sends_response_is_kept(tenant, phone):
     phone.vendor.latency = 1
     tenant.send("sms", [ADA])
 
@@ -103,7 +103,7 @@ def test_a_config_cannot_report_on_another_tenants_delivery(tenant, new_tenant, 
     tenant.send("sms", [ADA])
     tenant.settle()
 
-    Phone(new_tenant(), phone.vendor).report("undelivered", ErrorCode="30006")
+    Phone(new_tenant(), phone.vendor).report("failed", ErrorCode="21614")
 
     assert (tenant.delivery()["status"], tenant.list("suppressions")) == ("sent", [])
 
@@ -129,8 +129,8 @@ def test_a_bounce_does_not_quote_a_sensitive_message(tenant, report_email, is_ke
     report_email("Bounce", Type="HardBounce", ID=1, Details="550 Refused: Hello there")
 
     delivery = tenant.delivery()
-    said = [delivery, *delivery["receipts"], *tenant.list("suppressions")]
-    assert ["Hello there" in row["detail"] for row in said] == [is_kept] * 3
+    records = [delivery, *delivery["receipts"], *tenant.list("suppressions")]
+    assert ["Hello there" in row["detail"] for row in records] == [is_kept] * 3
     assert (delivery["status"], delivery["reason"]) == ("bounced", "hard_bounce")
 
 
@@ -194,11 +194,23 @@ def test_only_a_dead_token_is_retired(tenant, case, data, statuses, kept):
         if case:
             vendor.script(case)
         for sent in (data, {}):
-            tenant.send("push", ["u"], data=sent)
+            tenant.send("push", ["u"], content={"text": "Hello", "data": sent})
             tenant.settle()
 
     assert [row["status"] for row in tenant.deliveries()] == statuses
     assert sorted(device["token"] for device in tenant.list("recipients/u/devices")) == kept
+
+
+def test_a_delivery_that_fails_during_routing_causes_a_status_event(tenant, receiver):
+    tenant.webhook(receiver, status_events=["delivery.failed"])
+    tenant.rule({"channel": "sms", "digest": {"window": 60, "key": "{{ data.missing }}"}})
+    tenant.event(to=[ADA])
+
+    tenant.settle()
+
+    (request,) = receiver.requests
+    assert request.json()["type"] == "delivery.failed"
+    assert request.json()["data"]["id"] == tenant.delivery(channel="sms")["id"]
 
 
 def test_status_webhooks_go_to_subscribers_and_cause_none_themselves(tenant, phone, receiver):
@@ -213,15 +225,32 @@ def test_status_webhooks_go_to_subscribers_and_cause_none_themselves(tenant, pho
 
     tenant.settle()
 
-    told = [
+    payloads = [
         (body["type"], body["data"]["channel"]) for body in (r.json() for r in receiver.requests)
     ]
-    assert sorted(told) == [
+    assert sorted(payloads) == [
         ("delivery.delivered", "sms"),
         ("delivery.failed", "email"),
         ("delivery.sent", "sms"),
     ]
     assert receiver.requests[0].json()["data"]["id"] == tenant.delivery(channel="sms")["id"]
+
+
+def test_a_status_webhook_gets_other_events_only_if_a_step_names_it(tenant, receiver):
+    tenant.webhook(receiver, key="statuses", status_events=["delivery.bounced"])
+    tenant.webhook(receiver, key="orders")
+    tenant.rule("webhook", event_type="unnamed")
+    tenant.rule({"channel": "webhook", "config": "statuses"}, event_type="named")
+
+    expected = [
+        (tenant.event("unnamed"), "orders"),
+        (tenant.send("webhook"), "orders"),
+        (tenant.event("named"), "statuses"),
+        (tenant.send("webhook", config="statuses"), "statuses"),
+    ]
+
+    assert sorted((row["event"], row["config"]) for row in tenant.settle()) == sorted(expected)
+    assert len(receiver.requests) == 4
 
 
 def test_an_old_receipt_does_not_end_a_replay(tenant, phone):

@@ -76,7 +76,7 @@ def test_bad_input_is_named_and_stores_nothing(tenant, path, given, field, words
     ],
     ids=lambda value: repr(value)[:30],
 )
-def test_a_bad_body_is_refused_at_both_entrances(tenant, body, status, code):
+def test_a_bad_body_is_refused_at_both_endpoints(tenant, body, status, code):
     assert tenant.post("events", body=body).expect(status)["code"] == code
     assert tenant.ingest(body, "t").expect(status)["code"] == code
     assert not Event.objects.exists()
@@ -157,10 +157,11 @@ def test_a_key_is_tied_to_its_request_and_its_tenant(tenant, new_tenant):
     assert len(tenant.list("events")) == 2 and not Recipient.objects.exists()
 
 
-def test_a_repeat_gets_its_first_answer_although_the_template_is_gone(tenant):
+def test_a_repeat_gets_its_first_response_although_the_template_is_gone(tenant):
     tenant.template("once", text="x")
     send = {"channel": "email", "to": [NEW], "template": "once"}
     first = tenant.post("send", send, headers={"Idempotency-Key": "k"}).expect(202)
+    tenant.post(f"events/{first['id']}/process").expect(200)
     tenant.delete("templates/once").expect(204)
 
     assert tenant.post("send", send, headers={"Idempotency-Key": "k"}).expect(202) == first

@@ -1,4 +1,4 @@
-"""Whatever the body, a true signature is taken and nothing near it is."""
+"""For any body, a valid signature is accepted and an altered one is refused."""
 
 import json
 from uuid import uuid4
@@ -12,7 +12,7 @@ from tests.notifications.intake.test_sources import SECRET, SIGN, hex_hmac
 from tests.properties import any_json, seeded
 
 pytestmark = pytest.mark.embedded
-every_entrance = pytest.mark.parametrize("kind", ["ingest", *SIGN])
+every_endpoint = pytest.mark.parametrize("kind", ["ingest", *SIGN])
 bodies = st.builds(
     lambda data, escaped, indent, end: (
         json.dumps({"id": "1", "type": "a", "data": data}, ensure_ascii=escaped, indent=indent)
@@ -25,8 +25,8 @@ bodies = st.builds(
 )
 
 
-class Entrance:
-    """A new source each time, so that no body is taken for a redelivery."""
+class Endpoint:
+    """A new source each time, so that no body is mistaken for a redelivery."""
 
     def __init__(self, tenant, kind):
         self.tenant, self.kind, self.path = tenant, kind, "/webhooks/acme/ingest"
@@ -61,32 +61,32 @@ def forgeries(headers, draw):
         yield headers | {signed: "0" + headers[signed]}
 
 
-@every_entrance
+@every_endpoint
 @settings(seeded, max_examples=15)
 @given(body=bodies, data=st.data())
-def test_only_the_body_that_was_signed_is_taken(tenant, kind, body, data):
-    entrance, before = Entrance(tenant, kind), Event.objects.count()
-    headers = entrance.sign(body)
+def test_only_the_body_that_was_signed_is_accepted(tenant, kind, body, data):
+    endpoint, before = Endpoint(tenant, kind), Event.objects.count()
+    headers = endpoint.sign(body)
     changed = bytearray(body)
     changed[data.draw(st.integers(0, len(body) - 1))] ^= data.draw(st.integers(1, 255))
 
     for other in (bytes(changed), body + b" ", body[:-1]):
-        entrance.post(other, headers).expect(401)
+        endpoint.post(other, headers).expect(401)
     for forged in forgeries(headers, data.draw):
-        entrance.post(body, forged).expect(401)
+        endpoint.post(body, forged).expect(401)
     assert Event.objects.count() == before
 
-    event = entrance.post(body, headers).expect(202)
+    event = endpoint.post(body, headers).expect(202)
     assert tenant.get(f"events/{event['id']}").expect(200)["data"] == json.loads(body)
 
 
 @pytest.mark.parametrize("kind", ["stripe", "standard"])
 @settings(seeded, max_examples=15)
 @given(age=st.integers(-200, 200) | st.integers(400, 10**9) | st.integers(-(10**9), -400))
-def test_a_true_signature_counts_only_near_its_time(tenant, kind, age):
+def test_a_valid_signature_is_accepted_only_near_its_timestamp(tenant, kind, age):
     body = b'{"id": "1", "type": "a"}'
 
-    reply = Entrance(tenant, kind).post(body, SIGN[kind](body, age=age))
+    reply = Endpoint(tenant, kind).post(body, SIGN[kind](body, age=age))
 
     expected = (202, None) if abs(age) < 300 else (401, "stale_signature")
     assert (reply.status, reply.json().get("code")) == expected

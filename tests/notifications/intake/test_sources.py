@@ -12,7 +12,7 @@ from django.test import Client
 from django.utils import timezone
 from standardwebhooks import Webhook
 
-from notifications.intake.sources_ingest import still_redeliverable
+from notifications.intake.source_webhooks import redeliverable_keys
 from notifications.models import Event, IdempotencyKey, Source
 
 pytestmark = pytest.mark.django_db
@@ -90,7 +90,7 @@ def stored(response):
     return Event.objects.get(pk=response.json()["id"])
 
 
-def refusal(response):
+def rejection(response):
     return response.status_code, response.json()["code"]
 
 
@@ -109,7 +109,7 @@ def test_a_signed_webhook_becomes_an_event_of_its_source(shop, kind, event_type)
 def test_a_wrong_or_missing_signature_stores_nothing(shop, kind):
     garbled = dict.fromkeys(SIGN[kind](), "t=é,v1=é")
     for headers in (SIGN[kind](secret=NEW), SIGN[kind](BODY + b" "), garbled, {}):
-        assert refusal(shop.hook(kind, headers)) == (401, "bad_signature")
+        assert rejection(shop.hook(kind, headers)) == (401, "bad_signature")
 
     assert not Event.objects.exists()
 
@@ -117,13 +117,13 @@ def test_a_wrong_or_missing_signature_stores_nothing(shop, kind):
 @pytest.mark.parametrize("kind", ["stripe", "standard"])
 def test_a_signature_is_good_for_five_minutes_either_way(shop, kind):
     for age in (330, -330):
-        assert refusal(shop.hook(kind, SIGN[kind](age=age))) == (401, "stale_signature")
+        assert rejection(shop.hook(kind, SIGN[kind](age=age))) == (401, "stale_signature")
 
     assert shop.hook(kind, SIGN[kind](age=270)).status_code == 202
 
 
 @every_kind
-def test_a_redelivery_gets_the_first_answer_even_if_its_body_differs(shop, kind):
+def test_a_redelivery_gets_the_first_response_even_if_its_body_differs(shop, kind):
     again = BODY.replace(b"19.90", b"20")
     first = stored(shop.hook(kind, SIGN[kind]()))
 
@@ -151,7 +151,7 @@ def test_only_a_sources_ids_are_spared_from_pruning_and_for_a_week(shop):
 
     for days, spared in ((6, 1), (8, 0)):
         IdempotencyKey.objects.update(created_at=timezone.now() - timedelta(days=days))
-        assert IdempotencyKey.objects.filter(still_redeliverable()).count() == spared
+        assert IdempotencyKey.objects.filter(redeliverable_keys()).count() == spared
 
 
 def test_githubs_form_encoding_and_ping_are_understood(shop):
@@ -180,7 +180,7 @@ def test_an_unreadable_webhook_is_refused_with_the_cause(shop, body, named):
     assert named in response.content
 
 
-def test_a_deleted_source_takes_no_more(shop):
+def test_a_deleted_source_accepts_no_webhooks(shop):
     stored(shop.hook("github", github()))
 
     assert shop.api("delete", "sources/github").status_code == 204
@@ -237,3 +237,15 @@ def test_a_mistake_in_a_source_is_named(shop, field, source):
     response = shop.api("post", "sources", source)
 
     assert [error["field"] for error in response.json()["errors"]] == [field]
+
+
+def test_a_standard_source_accepts_the_svix_header_names():
+    shop = Shop("svix")
+    headers = {name.replace("webhook", "svix"): value for name, value in standard().items()}
+
+    first, repeat = shop.hook("standard", headers), shop.hook("standard", standard())
+
+    assert (first.status_code, first.json()) == (202, repeat.json())
+    assert shop.hook("standard", headers | {"svix-id": "evt_2"}).status_code == 401
+    # The id that makes a repeat must be the one that was signed.
+    assert shop.hook("standard", headers | {"webhook-id": "evt_2"}).json() == first.json()

@@ -88,17 +88,18 @@ def test_one_click_stops_the_link_s_scope_alone(shop, mail_server, to, stopped, 
 
 
 def test_one_click_on_a_send_with_no_category_stops_such_sends(shop, mail_server):
-    shop.send("email", [ADA])
+    shop.post("topics/all/recipients", {"recipients": [ADA]}).expect(200)
+    shop.send("email", [{"topic": "all"}])
     shop.settle()
     reader().post(link_in(mail_server.messages[0]), ONE_CLICK, FORM)
-    again = shop.send("email", [ADA])
+    again = shop.send("email", [{"topic": "all"}])
 
     assert outcome(shop, "news") == "sent" and shop.delivery(event=again)["status"] == "skipped"
     shown = boxes(reader().get(link_in(mail_server.messages[0])))
     assert [name for name, on in shown.items() if not on] == ["email:rules:(direct)"]
 
 
-def test_looking_or_a_stray_post_changes_nothing(shop, link):
+def test_a_get_or_an_invalid_post_changes_nothing(shop, link):
     response = reader().get(f"{link}?{ONE_CLICK}")
 
     assert (response.status_code, response["Referrer-Policy"]) == (200, "no-referrer")
@@ -138,7 +139,66 @@ def test_a_reader_can_change_their_mind(shop, link, box):
     assert all(boxes(on).values()) and outcome(shop, "order") == "sent"
 
 
-def test_an_altered_link_or_a_deleted_recipient_gets_a_plain_refusal(shop, link):
+def test_the_page_s_own_forms_redirect_so_that_back_posts_nothing_again(shop, link):
+    client = reader()
+    offer, switches = lxml.html.fromstring(client.get(link).content).forms
+    stopped = client.post(link + offer.action, ONE_CLICK, FORM)
+    assert stopped.status_code == 303
+    shown = client.get(link + stopped["Location"])
+    assert "You are unsubscribed" in shown.text
+
+    saved = client.post(link + switches.action, form_of(shown) | {"email:categories:orders": "on"})
+
+    assert "preferences are saved" in client.get(link + saved["Location"]).text
+    back = client.get(link + stopped["Location"])
+    assert "You are unsubscribed" not in back.text and all(boxes(back).values())
+
+
+@pytest.mark.parametrize("to", [ADA, {"email": "once@example.com"}], ids=["stored", "one-off"])
+@pytest.mark.parametrize(
+    ("category", "box"), [("offers", "email:categories:offers"), ("", "email:rules:(direct)")]
+)
+def test_what_only_direct_sends_use_can_be_turned_back_on(shop, mail_server, to, category, box):
+    def send():
+        event = shop.send("email", [to], required=False, category=category, template="offer")
+        shop.settle()
+        return shop.delivery(event=event)["status"]
+
+    shop.template("offer", text="Half price")
+    send()
+    reader().post(link_in(mail_server.messages[0]), ONE_CLICK, FORM)
+    outcome(shop, "order", to)
+    other_link = link_in(mail_server.messages[1])
+    page = reader().get(other_link)
+    assert boxes(page)[box] is False and send() == "skipped"
+
+    saved = reader().post(other_link, form_of(page) | {box: "on"})
+
+    assert boxes(saved)[box] and send() == "sent"
+
+
+def test_a_category_that_is_off_by_default_is_offered_on_the_channels_in_use(shop, link):
+    shop.patch("preferences", {"categories": {"offers": False, "ORDERS": {"sms": True}}}).expect(
+        200
+    )
+
+    shown = boxes(reader().get(link))
+
+    assert [name for name, on in shown.items() if not on] == [
+        "email:categories:offers",
+        "sms:categories:offers",
+    ]
+    assert "sms:categories:ORDERS" not in shown
+
+
+def test_a_channel_that_no_rule_uses_can_be_turned_back_on(shop, link):
+    shop.config("push")
+    shop.patch("recipients/ada/preferences", {"channels": {"push": False}}).expect(200)
+
+    assert boxes(reader().get(link))["push"] is False
+
+
+def test_an_altered_link_or_a_deleted_recipient_gets_a_plain_error_page(shop, link):
     altered = link.replace("/preferences/", "/preferences/A")
     assert reader().post(altered, ONE_CLICK, FORM).status_code == 404
     shop.delete("recipients/ada").expect(204)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notifications.recipients.clock import next_time, quiet_until
-from notifications.recipients.preferences import merged, refusal
+from notifications.recipients.local_time import next_time, quiet_until
+from notifications.recipients.preferences import merge_choices, opt_out_reason
 from tests.fixtures import work
 
 ADA = {"id": "ada", "email": "ada@example.com"}
@@ -26,19 +26,19 @@ clocks = st.times().map(lambda at: at.strftime("%H:%M"))
 
 
 def choices(channel, category):
-    return merged(
+    return merge_choices(
         {}, {"channels": {"email": channel}, "categories": {"orders": {"email": category}}}
     )
 
 
 @seeded
 @given(choice, choice, choice, choice)
-def test_a_persons_no_is_final_and_their_yes_beats_the_default(
+def test_an_opt_out_is_final_and_an_opt_in_overrides_the_default(
     channel, category, default_channel, default_category
 ):
     own, defaults = choices(channel, category), choices(default_channel, default_category)
 
-    refused = refusal(own, defaults, "email", "orders", "rule")
+    refused = opt_out_reason(own, defaults, "email", "orders", "rule")
 
     if False in (channel, category):
         assert refused[0] == "opted_out"
@@ -48,7 +48,7 @@ def test_a_persons_no_is_final_and_their_yes_beats_the_default(
         assert refused[0] == "off_by_default"
     else:
         assert refused is None
-    assert refusal(own, defaults, "sms", "orders", "rule") is None
+    assert opt_out_reason(own, defaults, "sms", "orders", "rule") is None
 
 
 @settings(seeded, max_examples=400)
@@ -94,7 +94,7 @@ def test_a_weekly_time_is_the_next_one_on_that_weekday(now, zone):
     assert found.astimezone(ZoneInfo(zone)).strftime("%A %H:%M") == "Monday 09:00"
 
 
-def test_preferences_are_merged_and_null_takes_one_back(tenant):
+def test_preferences_are_merged_and_null_removes_one(tenant):
     tenant.put("recipients/ada", {}).expect(201)
     path = "recipients/ada/preferences"
     tenant.patch(
@@ -151,8 +151,8 @@ def test_quiet_hours_hold_all_but_the_urgent_and_required_until_they_are_lifted(
         201
     )
     for options in ({}, {"priority": "urgent"}, {"required": True}):
-        tenant.send("email", ["ada"], **options)
-    tenant.send("in_app", ["ada"])
+        tenant.send("email", ["ada"], category="news", **options)
+    tenant.send("in_app", ["ada"], category="news")
 
     work()
 
@@ -165,10 +165,10 @@ def test_quiet_hours_hold_all_but_the_urgent_and_required_until_they_are_lifted(
 
 def test_a_one_time_code_passes_an_opt_out_and_copied_mail_has_no_link(tenant, mail_server):
     tenant.smtp(mail_server)
-    tenant.send("email", [ADA], cc=["boss@example.com"])
+    tenant.send("email", [ADA], category="news", cc=["boss@example.com"])
     tenant.settle()
     tenant.patch("recipients/ada/preferences", {"channels": {"email": False}}).expect(200)
-    tenant.send("email", [ADA], sensitive=True)
+    tenant.send("email", [ADA], category="news", sensitive=True)
 
     tenant.settle()
 

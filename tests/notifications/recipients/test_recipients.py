@@ -1,5 +1,8 @@
 import pytest
 
+from notifications.models import Recipient
+from tenants.admin.display import url_of
+from tests.admin.browsing import member_of
 from tests.fixtures import work
 
 
@@ -24,6 +27,40 @@ def test_put_replaces_patch_changes_and_delete_removes(tenant):
 
     tenant.delete("recipients/a.b@c").expect(204)
     tenant.patch("recipients/a.b@c", {}).expect(404)
+
+
+def test_patch_merges_data_and_null_removes_a_key(tenant):
+    def patched(data):
+        return tenant.patch("recipients/u", {"data": data}).expect(200)["data"]
+
+    stored = {"plan": "pro", "seats": 3, "unset": None, "home": {"city": "Oslo", "zip": "0150"}}
+    tenant.put("recipients/u", {"data": stored}).expect(201)
+    merged = {"plan": "pro", "unset": None, "home": {"city": "Rome"}, "vip": False}
+
+    assert (
+        patched({"seats": None, "absent": None, "home": {"city": "Rome"}, "vip": False}) == merged
+    )
+    assert patched({}) == merged
+    assert patched(None) == {}
+
+
+def test_the_limit_on_data_applies_to_the_merged_value(tenant):
+    large = "x" * 40_000
+    tenant.put("recipients/u", {"data": {"a": large}}).expect(201)
+
+    refused = tenant.patch("recipients/u", {"data": {"b": large}}).expect(400)
+
+    assert refused["errors"][0]["field"] == "data"
+    tenant.patch("recipients/u", {"data": {"a": None, "b": large}}).expect(200)
+
+
+def test_the_admin_s_form_shows_all_the_data_and_so_replaces_it(tenant):
+    tenant.put("recipients/u", {"data": {"a": 1, "b": 2}}).expect(201)
+    page = url_of(Recipient, Recipient.objects.get().pk)
+
+    member_of("acme", "editor").save(page, {"data": ["0"]})
+
+    assert tenant.get("recipients/u").expect(200)["data"] == {"a": 1}
 
 
 @pytest.mark.parametrize(
@@ -104,7 +141,7 @@ def test_a_token_that_moves_leaves_its_first_recipient_with_what_was_queued(tena
         ("manual", True, "skipped"),
     ],
 )
-def test_required_passes_only_a_complaint(tenant, reason, required, status):
+def test_a_required_message_bypasses_only_a_complaint_suppression(tenant, reason, required, status):
     tenant.config("email")
     entry = {"channel": "email", "address": "ADA@example.com", "reason": reason}
     made = tenant.post("suppressions", entry).expect(201)
@@ -112,7 +149,7 @@ def test_required_passes_only_a_complaint(tenant, reason, required, status):
     assert tenant.settle()[0]["status"] == status
 
     tenant.delete(f"suppressions/{made['id']}").expect(204)
-    tenant.send("email", [{"email": "Ada@example.com"}])
+    tenant.send("email", [{"email": "Ada@example.com"}], required=required)
 
     assert tenant.settle()[1]["status"] == "sent"
 

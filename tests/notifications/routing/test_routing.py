@@ -1,7 +1,7 @@
 import pytest
 
 from notifications.content.liquid import compiler
-from notifications.routing import plan, rests
+from notifications.routing import plan, slow_tenants
 from tests.fixtures import work
 from tests.tenants.helpers import member
 
@@ -73,7 +73,7 @@ def test_a_condition_decides_only_its_own_rule(tenant, total, reason):
     assert event["rules"] == (["all"] if reason else ["big", "all"])
 
 
-def test_a_condition_that_mentions_the_recipient_is_asked_for_each(tenant):
+def test_a_condition_that_mentions_the_recipient_is_evaluated_for_each(tenant):
     tenant.put("recipients/bo", {"email": "bo@example.com", "data": {"plan": "pro"}}).expect(201)
     tenant.rule("email", condition="recipient.data.plan == 'pro'")
 
@@ -185,14 +185,14 @@ def test_a_webhook_step_reaches_each_destination_once_whoever_the_recipients_are
     assert [row["config"] for row in event["deliveries"]] == ["one", "two"]
 
 
-def test_one_events_fault_fails_only_that_event(tenant, monkeypatch):
+def test_an_error_in_one_event_fails_only_that_event(tenant, monkeypatch):
     tenant.rule("email")
     bad, good = tenant.event("bad", to=[ADA]), tenant.event("good", to=[ADA])
-    expand = plan.Plan.expand
+    expand = plan.Plan.build_rows
     monkeypatch.setattr(
         plan.Plan,
-        "expand",
-        lambda self, *a: 1 / 0 if self.occasion.row.type == "bad" else expand(self, *a),
+        "build_rows",
+        lambda self, *a: 1 / 0 if self.event.row.type == "bad" else expand(self, *a),
     )
 
     work()
@@ -224,7 +224,7 @@ def test_a_bad_change_to_a_rule_is_named_and_not_kept(tenant, rule, field):
     assert tenant.get("rules/r").json() == before
 
 
-def test_exclude_holds_for_one_off_addresses_too(tenant):
+def test_exclude_applies_to_one_off_addresses_too(tenant):
     tenant.rule("email")
     to = [ADA, {"email": ADA["email"]}, {"email": "X@example.com"}, {"email": "y@example.com"}]
 
@@ -234,7 +234,7 @@ def test_exclude_holds_for_one_off_addresses_too(tenant):
 def test_a_runaway_costs_no_more_for_a_condition_that_is_not_yet_compiled(
     tenant, settings, monkeypatch
 ):
-    monkeypatch.setattr(rests, "_until", {})
+    monkeypatch.setattr(slow_tenants, "_until", {})
     spin = "{% for i in (1..99999) %}{% assign a = (1..20000) | uniq %}{% endfor %}"
     tenant.rule("email", key="wild", to=[spin] * 3)
     tenant.rule("email", key="asks", condition="data.a == 1")

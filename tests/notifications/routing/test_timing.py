@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from notifications import tasks
-from notifications.delivery import control
+from notifications.delivery.actions import changes
 from notifications.models import Delivery
 from tests.fixtures import work, work_until
 
@@ -24,8 +24,8 @@ def route():
 
 
 def time_passes():
-    """Whatever waits is now due."""
-    control.bring_forward(Delivery.objects.all())
+    """Make every waiting delivery due now."""
+    changes.make_due_now(Delivery.objects.all())
     work()
 
 
@@ -268,6 +268,10 @@ def test_a_replay_keeps_its_version_unless_asked_for_the_current_one(tenant):
     [
         ([{"channel": "email", "unless": "sent"}], "steps[0].unless"),
         ([{"channel": "sms"}, {"channel": "email", "unless": "read"}], "steps[1].unless"),
+        (
+            [{"channel": "sms"}, {"channel": "email", "fallback_after": 5}],
+            "steps[1].fallback_after",
+        ),
         ([{"channel": "email", "digest": {}}], "steps[0].digest"),
         ([{"channel": "email", "digest": {"at": "someday 09:00"}}], "steps[0].digest.at"),
         ([{"channel": "email", "digest": {"window": 1, "key": "{{ a"}}], "steps[0].digest.key"),

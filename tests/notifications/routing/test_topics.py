@@ -14,8 +14,8 @@ def people(first, last):
 @pytest.fixture(params=["small", "large"])
 def tenant(request, tenant, monkeypatch):
     if request.param == "large":
-        monkeypatch.setattr(audience, "SMALL_TOPIC", 1)
-        monkeypatch.setattr(expander, "CHUNK", 4)
+        monkeypatch.setattr(audience, "FIRST_CHUNK_SIZE", 0)
+        monkeypatch.setattr(audience, "CHUNK_SIZE", 4)
     tenant.config("email")
     tenant.post("topics/a/recipients", {"recipients": people(0, 10)}).expect(200)
     tenant.post("topics/b/recipients", {"recipients": people(5, 15)}).expect(200)
@@ -35,7 +35,7 @@ def test_overlapping_topics_reach_each_person_once_less_the_excluded(tenant):
     assert reached(tenant) == [n for n in range(15) if n != 7]
 
 
-def test_a_rule_takes_its_topic_from_the_event_and_asks_its_condition_of_each(tenant):
+def test_a_rule_takes_its_topic_from_the_event_and_evaluates_its_condition_per_recipient(tenant):
     tenant.rule("email", to=[{"topic": "{{ data.list }}"}], condition="recipient.data.n > 11")
 
     event = tenant.event(data={"list": "b"})
@@ -91,7 +91,7 @@ def test_an_expansion_keeps_its_rule_takes_turns_and_stops_when_cancelled(tenant
     tasks.DRAIN_TASKS["route"]()
     tenant.delete("rules/r").expect(204)
     for _ in range(2):
-        expander.Expander().turn()
+        expander.Expander().run_once()
     assert [len(tenant.deliveries(event=event)) for event in (first, second)] == [4, 4]
     assert tenant.get(f"events/{first}").json()["more_to_come"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from notifications.sql.batches import MANY
+from notifications.sql.batches import MIN_COLUMNAR_ROWS
 
 pytestmark = pytest.mark.production
 
@@ -22,7 +22,7 @@ def event(number):
     text = TEXTS[number % len(TEXTS)]
     # Only the last differs in `locale`, and only the first has no `send_at` or `source`.
     person = {"id": f"u{number}", "name": text, "data": {text: text}}
-    person["locale"] = "fr" if number == 2 * MANY - 1 else "en"
+    person["locale"] = "fr" if number == 2 * MIN_COLUMNAR_ROWS - 1 else "en"
     return {
         "type": "same",
         "data": {text: [text, None, number]},
@@ -57,12 +57,12 @@ def stored(tenant, events, size):
 
 
 def test_a_large_batch_stores_what_small_ones_do(new_tenant):
-    events = [event(number) for number in range(2 * MANY)]
+    events = [event(number) for number in range(2 * MIN_COLUMNAR_ROWS)]
 
     shown, recipients = large = stored(new_tenant(), events, len(events))
 
-    assert large == stored(new_tenant(), events, MANY // 2)
-    assert len(recipients) >= MANY and recipients["u1"]["name"] == TEXTS[1]
+    assert large == stored(new_tenant(), events, MIN_COLUMNAR_ROWS // 2)
+    assert len(recipients) >= MIN_COLUMNAR_ROWS and recipients["u1"]["name"] == TEXTS[1]
     for given, (kept, delivery, _) in zip(events, shown, strict=True):
         assert kept["data"] == (None if given["sensitive"] else given["data"])
         assert (kept["source"], delivery["status"]) == (given.get("source", ""), "sent")

@@ -7,14 +7,14 @@ from notifications.sql import dialect
 from tests.harness import wait_until
 
 
-def is_turn_taken():
-    if is_free := dialect._one_writer.acquire(blocking=False):
-        dialect._one_writer.release()
+def is_lock_taken():
+    if is_free := dialect._sqlite_write_lock.acquire(blocking=False):
+        dialect._sqlite_write_lock.release()
     return not is_free
 
 
 @pytest.mark.embedded
-def test_a_change_under_way_does_not_wait_for_a_write_that_waits_for_it(tenant):
+def test_an_open_transaction_does_not_deadlock_with_a_waiting_write(tenant):
     """As when default preferences are saved while an event comes in."""
 
     def post():
@@ -26,8 +26,8 @@ def test_a_change_under_way_does_not_wait_for_a_write_that_waits_for_it(tenant):
     tenant.event()
     with ThreadPoolExecutor(1) as thread, transaction.atomic():
         posted = thread.submit(post)
-        wait_until(is_turn_taken)
-        with dialect.writing():
+        wait_until(is_lock_taken)
+        with dialect.write_transaction():
             assert not posted.done()
 
     assert posted.result()

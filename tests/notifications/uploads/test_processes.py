@@ -11,6 +11,7 @@ from tests.notifications.uploads.steps import now, people, post_file, settled, s
 ROWS = 4000
 
 
+@pytest.mark.slow
 def test_each_row_is_queued_once_through_crashes(new_install):
     install = new_install(env={"TIDINGS_LEASE_SECONDS": "1"})
 
@@ -75,7 +76,7 @@ def test_a_file_is_checked_started_and_cancelled_in_the_admin(install, tmp_path)
         )
         for role in ("link", "button"):
             page.get_by_role(role, name="Start without the bad rows").click()
-        expect(page.get_by_text("100%")).to_be_visible(timeout=30_000)
+        expect(page.get_by_text("0 of 1 sent")).to_be_visible(timeout=30_000)
         for role in ("link", "button"):
             page.get_by_role(role, name="Cancel", exact=True).click()
         expect(page.locator(".t-badge")).to_have_text("cancelled", timeout=30_000)

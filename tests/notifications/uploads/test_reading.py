@@ -10,9 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from notifications.uploads.entries import Entries
-from notifications.uploads.reading import Unreadable, open_table
-from tests.notifications.uploads.steps import people, workbook
+from notifications.uploads.reading import BadFile
+from tests.notifications.uploads.steps import (
+    SHEET,
+    as_strict,
+    edit_workbook,
+    people,
+    read,
+    workbook,
+)
 
 CLEAN = "id,email,phone,name\n7,ada@example.com,+966501234567,Adé\n8,bo@example.com,,\n"
 PEOPLE = [
@@ -23,24 +29,6 @@ ROWS = [line.split(",") for line in CLEAN.splitlines()]
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
-def read(content, **options):
-    options = {"phone_region": "SA"} | options
-    content = content.encode() if isinstance(content, str) else content
-    with open_table(io.BytesIO(content), options) as table:
-        return list(map(Entries(table.columns, options).read, table.rows))
-
-
-def repacked(content, part, old, new):
-    source, out = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
-    assert old in source.read(part)
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            data = source.read(name)
-            target.writestr(name, data.replace(old, new) if name == part else data)
-    return out.getvalue()
-
-
-SHEET = "xl/worksheets/sheet1.xml"
 FORMS = {
     "BOM": (CLEAN.encode("utf-8-sig"), [2, 3]),
     "Unicode text": (CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"), [2, 3]),
@@ -53,6 +41,12 @@ FORMS = {
     "floats": (CLEAN.replace("+966501234567", "966501234567.0").replace("\n7", "\n7.0"), [2, 3]),
     "lost zero": (CLEAN.replace("+966", ""), [2, 3]),
     "guarded": (CLEAN.replace("+966501234567", '="0501234567"'), [2, 3]),
+    "spaces around quotes": (
+        '"id" , "email" ,"phone"\t,"name" \r\n"7" ,ada@example.com,+966501234567, "Adé"\u00a0\r\n'
+        '8,"bo@example.com" ',
+        [2, 3],
+    ),
+    "Strict Open XML": (as_strict(workbook(*ROWS)), [2, 3]),
     "gzip": (gzip.compress(CLEAN.encode()), [2, 3]),
     "xlsx numbers": (
         workbook(["List"], [], ROWS[0], [7, ROWS[1][1], 966501234567, "Adé"], [8.0, ROWS[2][1]]),
@@ -70,35 +64,48 @@ def test_a_file_as_spreadsheets_save_it_reads_like_a_clean_one(form):
     ]
 
 
+def test_a_space_after_a_quote_inside_a_cell_is_kept():
+    (entry,) = read('id,note\n1,"Say ""hi"" , then ""bye"" \nand go" \n')
+    assert entry.data["note"] == 'Say "hi" , then "bye" \nand go'
+
+
 def test_a_code_page_is_asked_for_and_never_guessed():
     content = "id,name\n1,سارة\n".encode("cp1256")
-    with pytest.raises(Unreadable, match="give its encoding"):
+    with pytest.raises(BadFile, match="give its encoding"):
         read(content)
     assert read(content, encoding="windows-1256")[0].person["name"] == "سارة"
 
 
 REFUSED = {
     "id,phone,mobile\n1,,\n": "Name one in phone_column",
-    "id,Plan,plan\n1,a,b\n": "2 columns called plan",
+    "id,Plan,plan\n1,a,b\n": "Cells B1 and C1 both name a column plan",
     "ada@example.com\nbo@example.com\n": "is a header",
-    'id,name\n1,Ada\n2,"Bo\n3,Cy\n': "Row 3 cannot be read",
+    'id,name\n1,Ada\n2,"Bo\n3,Cy\n': "Cell B3 has a stray or unclosed quote",
+    'id,name\n1,"Bo\n2,"Cy" \n': "Cell B2 has a stray or unclosed quote",
+    'id;note;name\n\n1;"a;\n""b""" ;"Bo" Lee\n': "Cell C3 has a stray or unclosed quote",
+    '"id,name\n1,Ada\n': "Cell A1 has a stray or unclosed quote",
+    'id,"name\n1,Ada\n': "Cell B1 has a stray or unclosed quote",
+    'id,name\n1,"Bo\n' + "2,Cy\n" * 30_000: "Cell B2 has a stray or unclosed quote",
+    "id,name\n1," + "x" * 200_000: "Cell B2 is longer than",
     "id\n" + "x" * 2_000_000: "longer than",
     CLEAN.encode("utf-16-le"): "give its encoding",
     b"\xd0\xcf\x11\xe0\xa1\xb1": ".xls workbook",
     gzip.compress(CLEAN.encode())[:-9]: "cut short",
     workbook(*ROWS)[:-40]: "damaged",
     workbook(Old=ROWS, New=ROWS): "Several sheets list people: Old, New",
-    repacked(workbook(*ROWS), SHEET, b"<sheetData>", b"<sheetData>" + b" " * 9_000_000): "unpacks",
+    edit_workbook(
+        workbook(*ROWS), SHEET, b"<sheetData>", b"<sheetData>" + b" " * 9_000_000
+    ): "unpacks",
 }
 
 
 @pytest.mark.parametrize(("content", "cause"), REFUSED.items(), ids=range(len(REFUSED)))
 def test_a_file_that_cannot_be_used_names_the_cause(content, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(BadFile, match=cause):
         read(content)
 
 
-def test_options_settle_what_is_ambiguous():
+def test_options_resolve_what_is_ambiguous():
     assert read(workbook(Old=ROWS[:2], New=ROWS[::2]), sheet="new")[0].person == PEOPLE[1]
     (entry,) = read("Phone,Mobile\n0112345678,0501234567\n", phone_column="mobile")
     assert entry.person == {"phone": "+966501234567"}
@@ -108,10 +115,10 @@ def test_the_limits_on_rows_and_unpacked_size_are_named(settings):
     settings.TIDINGS_MAX_UPLOAD_ROWS, settings.TIDINGS_MAX_UNPACKED_BYTES = 3, 5000
     assert len(read(people(3))) == 3
     for content in (people(4), people(100)):
-        with pytest.raises(Unreadable, match="limit of 3 rows"):
+        with pytest.raises(BadFile, match="limit of 3 rows"):
             read(content)
     for content in (gzip.compress(people(1000).encode()), workbook(*ROWS)):
-        with pytest.raises(Unreadable, match="limit of 5,000 bytes"):
+        with pytest.raises(BadFile, match="limit of 5,000 bytes"):
             read(content)
 
 
@@ -150,8 +157,8 @@ def test_xlsx_values_read_as_the_sheet_shows_them():
 
 def test_a_sheet_that_declares_entities_is_refused():
     declared = b'<!DOCTYPE worksheet [<!ENTITY a "ada">]><worksheet'
-    with pytest.raises(Unreadable, match="damaged"):
-        read(repacked(workbook(*ROWS), SHEET, b"<worksheet", declared))
+    with pytest.raises(BadFile, match="damaged"):
+        read(edit_workbook(workbook(*ROWS), SHEET, b"<worksheet", declared))
 
 
 def test_a_formula_gives_its_saved_result_or_says_that_it_has_none():
@@ -159,29 +166,40 @@ def test_a_formula_gives_its_saved_result_or_says_that_it_has_none():
     unsaved, broken = read(content)
     assert "no saved result" in unsaved.errors[0]["message"]
     assert broken.errors == [{"field": "total", "message": "This cell holds the error #N/A."}]
-    saved = repacked(content, SHEET, b"<f>1+2</f>", b"<f>1+2</f><v>3</v>")
+    saved = edit_workbook(content, SHEET, b"<f>1+2</f>", b"<f>1+2</f><v>3</v>")
     assert read(saved)[0].data["total"] == "3"
-    placeholder = repacked(saved, SHEET, b"<v>3</v>", b"<v>0</v>")
+    placeholder = edit_workbook(saved, SHEET, b"<v>3</v>", b"<v>0</v>")
     assert "no saved result" in read(placeholder)[0].errors[0]["message"]
-    calculated = repacked(placeholder, "xl/workbook.xml", b'fullCalcOnLoad="1"', b"")
+    calculated = edit_workbook(placeholder, "xl/workbook.xml", b'fullCalcOnLoad="1"', b"")
     assert read(calculated)[0].data["total"] == "0"
 
 
-def test_shared_strings_are_read_with_their_runs_and_without_their_phonetic_hints():
-    content = repacked(workbook(["id", "name"], [7, 0]), SHEET, b'"B2" t="n"', b'"B2" t="s"')
+@pytest.mark.parametrize("damaged", ['t="n"><v>x', 't="s"><v>9', 't="d"><v>x', 's="9"><v>5'])
+def test_a_damaged_cell_is_named_and_the_other_rows_are_read(damaged):
+    content = workbook(["id", "Seats"], ["a", 5], ["b", 6])
+    bad, good = read(edit_workbook(content, SHEET, b't="n"><v>5', damaged.encode()))
+    assert [(e["field"], e["message"][:20]) for e in bad.errors] == [
+        ("Seats", "This cell is damaged")
+    ]
+    assert (good.data, good.errors) == ({"id": "b", "seats": "6"}, [])
+
+
+@pytest.mark.parametrize("save", [bytes, as_strict])
+def test_shared_strings_are_read_with_their_runs_and_without_their_phonetic_hints(save):
+    content = edit_workbook(workbook(["id", "name"], [7, 0]), SHEET, b'"B2" t="n"', b'"B2" t="s"')
     kind = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
-    content = repacked(content, "[Content_Types].xml", b"</Types>", kind.encode())
+    content = edit_workbook(content, "[Content_Types].xml", b"</Types>", kind.encode())
     runs = "<r><t>Ad</t></r><r><t>é_x000D_</t></r><rPh><t>hint</t></rPh>"
     with zipfile.ZipFile(file := io.BytesIO(content), "a") as archive:
         archive.writestr("xl/strings.xml", f'<sst xmlns="{SHEET_MAIN_NS}"><si>{runs}</si></sst>')
-    assert read(file.getvalue())[0].person == {"id": "7", "name": "Adé"}
+    assert read(save(file.getvalue()))[0].person == {"id": "7", "name": "Adé"}
 
 
 _cell = st.text(st.sampled_from("ab9 ,;\t|\"'\né中س"), max_size=8).map(str.strip)
 _tables = st.lists(st.none() | st.tuples(_cell, _cell), min_size=1, max_size=6)
 
 
-def _laid_out(table, titles):
+def rows_and_expected(table, titles):
     """The sheet's rows, and what should be read from them."""
     rows, expected = [*[["A title"]] * titles, ["ID", "A", "B"]], []
     for cells in table:
@@ -201,7 +219,7 @@ def _laid_out(table, titles):
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
 def test_any_table_survives_any_dialect(table, titles, separator, encoding, quoting):
-    rows, expected = _laid_out(table, titles)
+    rows, expected = rows_and_expected(table, titles)
     csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting).writerows(rows)
     assert [(e.number, e.data) for e in read(text.getvalue().encode(encoding))] == expected
 
@@ -209,21 +227,21 @@ def test_any_table_survives_any_dialect(table, titles, separator, encoding, quot
 @settings(quick, max_examples=20)
 @given(_tables, st.integers(0, 2))
 def test_any_table_survives_xlsx(table, titles):
-    rows, expected = _laid_out(table, titles)
+    rows, expected = rows_and_expected(table, titles)
     assert [(e.number, e.data) for e in read(workbook(*rows))] == expected
 
 
 @quick
 @given(st.sampled_from([CLEAN.encode(), workbook(*ROWS)]), st.floats(0, 1), st.binary(max_size=9))
-def test_a_damaged_file_is_refused_or_each_row_has_a_verdict(content, where, noise):
+def test_a_damaged_file_is_refused_or_each_row_has_a_result(content, where, noise):
     at = int(len(content) * where)
-    with suppress(Unreadable):
+    with suppress(BadFile):
         entries = read(content[:at] + noise + content[at + len(noise) :])
         assert all(entry.person or entry.errors for entry in entries)
 
 
 @quick
 @given(st.integers(10**10, 10**15 - 1), st.integers(0, 6), st.sampled_from(["SA", "DE", "US"]))
-def test_no_scientific_spelling_becomes_a_phone_number(number, decimals, region):
+def test_scientific_notation_never_becomes_a_phone_number(number, decimals, region):
     (entry,) = read(f"phone\n{number:.{decimals}E}\n", phone_region=region)
     assert not entry.person and "rounded" in entry.errors[0]["message"]

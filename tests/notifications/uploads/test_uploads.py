@@ -3,8 +3,8 @@ import pytest
 from notifications.models import Delivery, Event, Recipient, Subscription, UploadPiece, UploadRow
 from notifications.routing.router import Router
 from notifications.states import Priority
-from notifications.uploads import checking, control, running
-from notifications.uploads.worker import Uploader
+from notifications.uploads import checking, lifecycle, processing
+from notifications.uploads.worker import UploadWorker
 from tests.fixtures import work
 from tests.notifications.uploads import steps
 from tests.notifications.uploads.steps import bad_rows, check, now, people, post_file, run, start
@@ -14,8 +14,8 @@ INVOICE = {"kind": "send", "channel": "email", "template": "invoice"}
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(checking, "BATCH", 5)
-    monkeypatch.setattr(running, "BATCH", 5)
+    monkeypatch.setattr(checking, "BATCH_SIZE", 5)
+    monkeypatch.setattr(processing, "BATCH_SIZE", 5)
 
 
 @pytest.fixture
@@ -58,13 +58,13 @@ def test_a_deleted_recipient_is_created_again(tenant):
 
 
 def test_bad_rows_are_shown_first_and_skipped_only_when_asked(tenant, small_batches):
-    rows = ["u9,nope", "u0,again@example.com", ",x@example.com", "u8,a@example.com,b", "Total: 9"]
+    rows = ["u9,nope", "u0,again@example.com", ",x@example.com", "u8,a@example.com,b", "Page 1"]
     upload = check(tenant, "Customers\n\n" + people(5) + "\n".join(rows))
     assert bad_rows(tenant, upload) == {
         9: [("email", "Enter a valid email address.")],
         10: [("id", "Row 4 has the same id.")],
         11: [("id", "The row has no id.")],
-        12: [("", "The row has more cells than the header. Is a separator not in quotes?")],
+        12: [("", "Cell C12 is past the last header. Is a separator not in quotes?")],
         13: [("id", "No recipient has this id, and the row describes nobody.")],
     }
     page = tenant.get(f"uploads/{upload['id']}/bad-rows?limit=2&cursor=9").expect(200)
@@ -74,9 +74,24 @@ def test_bad_rows_are_shown_first_and_skipped_only_when_asked(tenant, small_batc
     assert (done["processed"], done["bad"], Recipient.objects.count()) == (5, 5, 5)
 
 
-def test_a_total_under_the_table_is_no_recipient(tenant):
-    upload = check(tenant, "id,name,seats\n1,Ada,3\nTotal,,3\n")
-    assert list(bad_rows(tenant, upload)) == [3]
+@pytest.mark.parametrize("options", [{}, {"kind": "send", "channel": "sms", "template": "hello"}])
+def test_junk_phone_numbers_and_totals_are_bad_rows(sender, options):
+    content = "ID,Mobile,Seats\n1,+14155552671,3\n2,+1 123 456 7890,1\nTotal,2,4\n"
+    junk = "+11234567890 is not a real phone number. Correct it, or leave the cell blank."
+    assert bad_rows(sender, check(sender, content, **options)) == {
+        3: [("Mobile", junk)],
+        4: [("ID", "This is a row of totals, not a recipient.")],
+    }
+
+
+def test_an_amount_is_sent_as_its_cell_shows_it_and_is_still_a_number(sender):
+    text = "{{ data.due }}, {{ data.due | times: 3 }}, {{ data.due | format_money: 'USD' }}"
+    sender.template("due", subject=text, text="Pay")
+    content = steps.workbook(["Email", "Due"], ["a@example.com", (10_000 / 3, '"$"#,##0.00')])
+    run(sender, content, **INVOICE | {"template": "due"})
+    (sent,) = sender.settle()
+    subject = sender.delivery(event=sent["event"])["content"]["subject"]
+    assert subject == "3333.33, 9999.99, $3,333.33"
 
 
 def test_an_address_can_serve_as_the_id(tenant):
@@ -140,13 +155,42 @@ def test_a_template_that_changed_since_the_check_is_not_sent(sender):
     assert start(sender, upload).expect(409)["code"] == "template_changed"
 
 
+@pytest.mark.parametrize("layout", ["frame", None])
+def test_every_row_has_the_template_and_layout_that_it_was_checked_with(
+    sender, small_batches, layout
+):
+    sender.template("frame", html="{{ content }}", text="Old frame {{ content }}")
+    sender.patch("templates/hello", {"layout": layout}).expect(200)
+    upload = check(sender, people(12), **INVOICE | {"template": "hello"})
+    start(sender, upload).expect(202)
+    UploadWorker().run_once()
+    Router().run_once()
+    UploadWorker().run_once()
+
+    frame = {"html": "{{ content }}", "text": "New frame {{ content }}"}
+    sender.patch("templates/frame", {"content": {"en": frame}}).expect(200)
+    edit = {"layout": "frame", "content": {"en": {"text": "{{ data.missing }}"}}}
+    sender.patch("templates/hello", edit).expect(200)
+
+    steps.settled(sender, upload)
+    sent = sender.settle()
+    assert [row["status"] for row in sent] == ["sent"] * 12
+    texts = [sender.delivery(event=row["event"])["content"]["text"] for row in sent]
+    assert all(text.startswith("Old frame Leave" if layout else "Leave") for text in texts)
+
+
+def test_a_send_cannot_choose_its_template_version(sender):
+    send = {"channel": "email", "to": ["u1"], "template": "hello", "pin": {"version": 1}}
+    assert sender.post("send", send).expect(400)["errors"][0]["field"] == "pin"
+
+
 def test_cancel_stops_rows_events_and_deliveries_alike(sender, small_batches):
     other = sender.send("email", [{"email": "other@example.com"}])
     upload = check(sender, people(30), **INVOICE | {"template": "hello"})
     start(sender, upload).expect(202)
-    Uploader().turn()
-    Router().turn()
-    Uploader().turn()
+    UploadWorker().run_once()
+    Router().run_once()
+    UploadWorker().run_once()
     assert len(sender.deliveries(status="pending")) == 4
 
     cancelled = sender.post(f"uploads/{upload['id']}/cancel").expect(200)
@@ -158,23 +202,23 @@ def test_cancel_stops_rows_events_and_deliveries_alike(sender, small_batches):
 
 
 def test_workers_finish_the_cancel_of_a_send_that_was_all_queued(sender, monkeypatch):
-    monkeypatch.setattr(control, "CANCEL_SECONDS", 0)
+    monkeypatch.setattr(lifecycle, "MAX_CANCEL_SECONDS", 0)
     upload = run(sender, people(3), **INVOICE | {"template": "hello"}, send_at="2999-01-01T00:00Z")
     assert sender.post(f"uploads/{upload['id']}/cancel").expect(200)["status"] == "cancelling"
     assert steps.settled(sender, upload)["cancelled"] == 3
     assert {delivery["status"] for delivery in sender.deliveries()} == {"cancelled"}
 
 
-def test_a_cancel_waits_for_and_counts_a_message_that_a_worker_has_in_hand(sender):
+def test_a_cancel_waits_for_and_counts_a_message_that_is_in_flight(sender):
     upload = run(sender, people(3), **INVOICE | {"template": "hello"}, send_at="2999-01-01T00:00Z")
     work()
-    in_hand = Delivery.objects.filter(pk=sender.deliveries()[0]["id"])
-    in_hand.update(status="sending")
+    in_flight = Delivery.objects.filter(pk=sender.deliveries()[0]["id"])
+    in_flight.update(status="sending")
 
     waiting = sender.post(f"uploads/{upload['id']}/cancel").expect(200)
     assert (waiting["status"], waiting["cancelled"]) == ("cancelling", 2)
 
-    in_hand.filter(cancelling=True).update(status="cancelled")
+    in_flight.filter(cancelling=True).update(status="cancelled")
     assert steps.settled(sender, upload)["cancelled"] == 3
 
 
@@ -183,8 +227,8 @@ def test_two_workers_that_both_have_the_file_open_check_each_row_once(
 ):
     settings.TIDINGS_LEASE_SECONDS = 0
     upload = post_file(tenant, people(23)).expect(202)
-    first, second = Uploader(), Uploader()
-    while first.turn() | second.turn():
+    first, second = UploadWorker(), UploadWorker()
+    while first.run_once() | second.run_once():
         pass
     assert (now(tenant, upload)["rows"], now(tenant, upload)["bad"]) == (23, 0)
     assert list(UploadRow.objects.order_by("number").values_list("number", flat=True)) == [
@@ -196,8 +240,8 @@ def test_tenants_take_turns(new_tenant, small_batches):
     busy, quiet = new_tenant(), new_tenant()
     large = [post_file(busy, people(50)).expect(202) for _ in range(3)]
     small = post_file(quiet, people(2)).expect(202)
-    worker = Uploader()
-    worker.turn()
+    worker = UploadWorker()
+    worker.run_once()
     assert now(quiet, small)["status"] == "checked"
     assert sum(now(busy, upload)["rows"] for upload in large) == 5
     worker.run()

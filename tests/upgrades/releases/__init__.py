@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptography.fernet import Fernet
 
 from tests.upgrades import stored
-from tests.upgrades.world import KEYS
+from tests.upgrades.support import KEYS
 
 FOLDER = Path(__file__).parent
 VERSIONS = sorted(path.parent.name for path in FOLDER.glob("*/sqlite.sql"))
@@ -32,12 +32,14 @@ def restore(version, install, vendors):
     # By whole hours, so that rollups stay on the hour. What remains is one to two hours.
     hours = int(time.time() - notes["filled_at"]) // HOUR - 1
     ports = {str(old): str(new) for old, new in zip(notes["ports"], vendors.ports(), strict=True)}
-    dump, noted = (_at_ports(_shifted(text, hours, notes["filled_at"]), ports) for text in texts)
+    dump, noted = (
+        _replace_ports(_shift_times(text, hours, notes["filled_at"]), ports) for text in texts
+    )
     stored.load(install, dump)
     return json.loads(noted)
 
 
-def _shifted(text, hours, filled_at):
+def _shift_times(text, hours, filled_at):
     def moment(found):
         then = datetime.fromisoformat(found[0]) + timedelta(hours=hours)
         return then.isoformat(found[1], "hours")
@@ -52,8 +54,8 @@ def _shifted(text, hours, filled_at):
     return UUID7_TIME.sub(id_time, DATE_AND_HOUR.sub(moment, text))
 
 
-def _at_ports(text, ports):
-    """The vendors listen elsewhere now. Configs hold their ports under encryption."""
+def _replace_ports(text, ports):
+    """Replace the vendors' old ports with the current ones, also inside encrypted settings."""
     port = re.compile(rf'(127\.0\.0\.1:|"port": ?)({"|".join(ports)})\b')
     cipher = Fernet(KEYS["TIDINGS_ENCRYPTION_KEYS"])
 

@@ -1,4 +1,4 @@
-"""Dates and times, in the reader's time zone."""
+"""Filters that format dates and times in the recipient's time zone."""
 
 import re
 from collections.abc import Callable
@@ -10,22 +10,21 @@ from babel import dates
 from ..context import Context
 from ..errors import LiquidError, limit_error
 from ..values import as_decimal, to_text
-from .reader import locale_of, zone_of
 
 MAX_FORMAT_LENGTH = 200
 _STYLES = ("short", "medium", "long", "full")
 _DIRECTIVE = re.compile(r"%[-_0^#+]*+(\d*+)(.?)")
 
 
-def _moment(value: Any, context: Context) -> datetime:
-    zone = zone_of(context)
+def _to_datetime(value: Any, context: Context) -> datetime:
+    zone = context.zone()
     if value in ("now", "today"):
         return datetime.now(zone)
     try:
         if (seconds := as_decimal(value)) is not None:
             return datetime.fromtimestamp(float(seconds), zone)
         moment = datetime.fromisoformat(to_text(value).upper())
-        # A bare date, or a time with no offset, is already what the reader should see.
+        # A bare date, or a time with no offset, is already in the recipient's time zone.
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
     except (ValueError, OverflowError, OSError):
         raise LiquidError("A date filter needs an RFC 3339 time, a date or Unix seconds.") from None
@@ -37,28 +36,28 @@ def date(value: Any, pattern: Any, *, context: Context) -> str:
     pattern = to_text(pattern)
     if len(pattern) > MAX_FORMAT_LENGTH:
         raise limit_error("a date format", f"{MAX_FORMAT_LENGTH} characters")
-    moment = _moment(value, context)
+    moment = _to_datetime(value, context)
 
-    def vet(directive: re.Match[str]) -> str:
+    def check_directive(directive: re.Match[str]) -> str:
         if len(directive[1]) > 2:
             raise limit_error("a width in a date format", "99")
-        # strftime would work %s out in the host's time zone.
+        # strftime would compute %s in the host's time zone.
         return str(int(moment.timestamp())) if directive[2] == "s" else directive[0]
 
-    return moment.strftime(_DIRECTIVE.sub(vet, pattern))
+    return moment.strftime(_DIRECTIVE.sub(check_directive, pattern))
 
 
-def _localised(formatter: Callable[..., str]) -> Callable[..., str]:
+def _localised_filter(formatter: Callable[..., str]) -> Callable[..., str]:
     def apply(value: Any, style: Any = "medium", *, context: Context) -> str:
         if style not in _STYLES:
             raise LiquidError("A date's style must be short, medium, long or full.")
         if value in (None, ""):
             return ""
-        return formatter(_moment(value, context), style, locale=locale_of(context))
+        return formatter(_to_datetime(value, context), style, locale=context.locale())
 
     return apply
 
 
-format_date = _localised(dates.format_date)
-format_time = _localised(dates.format_time)
-format_datetime = _localised(dates.format_datetime)
+format_date = _localised_filter(dates.format_date)
+format_time = _localised_filter(dates.format_time)
+format_datetime = _localised_filter(dates.format_datetime)

@@ -1,4 +1,4 @@
-"""List filters that must predict their size or run in linear time, and `default`."""
+"""`default`, and the list filters that need a size check or a linear running time."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -30,7 +30,7 @@ def concat(items: list[Any], more: Any) -> list[Any]:
     if not isinstance(more, LISTS):
         raise TypeError("concat takes a list")
     check_items(len(items) + len(more))
-    # Weighed in full: a short list of references to one large object is large once printed.
+    # Measure the JSON: a short list of references to one large object is large once printed.
     check_size(len(to_json(items)) + len(to_json(more)))
     return [*items, *more]
 
@@ -40,7 +40,7 @@ def map_(items: list[Any], key: str) -> list[Any]:
 
 
 def uniq(items: list[Any], key: str | None = None) -> list[Any]:
-    firsts: dict[str, Any] = {}
-    for item, mark in zip(items, items if key is None else map_(items, key), strict=True):
-        firsts.setdefault(to_json(mark), item)
-    return list(firsts.values())
+    unique: dict[str, Any] = {}
+    for item, identity in zip(items, items if key is None else map_(items, key), strict=True):
+        unique.setdefault(to_json(identity), item)
+    return list(unique.values())

@@ -1,4 +1,4 @@
-"""Rounding and local formats, in decimal and with halves away from zero."""
+"""Filters that round and format numbers. They use decimals, and round halves away from zero."""
 
 import decimal
 import re
@@ -11,20 +11,19 @@ from ..context import Context
 from ..errors import LiquidError
 from ..limits import MAX_DIGITS
 from ..values import to_number
-from .reader import locale_of
 
 _EXACT = decimal.Context(prec=3 * MAX_DIGITS, rounding=decimal.ROUND_HALF_UP)
 _CURRENCY = re.compile(r"[A-Za-z]{3}")
 
 
-def _rounded(value: Any, places: int = MAX_DIGITS) -> Decimal:
-    to_number(value)  # Refuses what is no number, or too large.
+def _decimal(value: Any, places: int = MAX_DIGITS) -> Decimal:
+    to_number(value)  # Raises an error if the value is not a number, or is too large.
     places = max(min(places, MAX_DIGITS), -MAX_DIGITS)
     return Decimal(str(value)).quantize(Decimal(f"1e{-places}"), context=_EXACT)
 
 
 def round_(value: float, places: float = 0) -> float:
-    rounded = _rounded(value, int(places))
+    rounded = _decimal(value, int(places))
     return float(rounded) if places >= 1 and isinstance(value, float) else int(rounded)
 
 
@@ -32,9 +31,8 @@ def format_number(value: Any, *, context: Context) -> str:
     if value in (None, ""):
         return ""
     with decimal.localcontext(_EXACT):
-        return numbers.format_decimal(
-            _rounded(value).normalize(), locale=locale_of(context), decimal_quantization=False
-        )
+        number, locale = _decimal(value).normalize(), context.locale()
+        return numbers.format_decimal(number, locale=locale, decimal_quantization=False)
 
 
 def format_money(value: Any, currency: Any, *, context: Context) -> str:
@@ -43,4 +41,4 @@ def format_money(value: Any, currency: Any, *, context: Context) -> str:
     if value in (None, ""):
         return ""
     with decimal.localcontext(_EXACT):
-        return numbers.format_currency(_rounded(value), currency.upper(), locale=locale_of(context))
+        return numbers.format_currency(_decimal(value), currency.upper(), locale=context.locale())

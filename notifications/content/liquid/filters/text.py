@@ -1,4 +1,4 @@
-"""Text filters that must predict their size, run in linear time or mind markup."""
+"""The text filters that need a size check, a linear running time or special care with markup."""
 
 import html
 import re
@@ -9,19 +9,11 @@ from ..context import Context
 from ..limits import check_items, check_size
 from ..values import to_number
 
-# Whatever is left open runs to the end, or to the next tag, so nothing is scanned twice.
+# An unclosed tag matches up to the end or the next tag, so no text is scanned twice.
 _TAGS = re.compile(
     r"<(script|style)\b.*?(?:</\1\s*+>|\Z)|<!--.*?(?:-->|\Z)|<[a-z/!?][^<>]*+>",
     re.DOTALL | re.IGNORECASE,
 )
-
-
-def append(value: str, suffix: str) -> str:
-    return value + suffix
-
-
-def prepend(value: str, prefix: str) -> str:
-    return prefix + value
 
 
 def strip_newlines(value: str) -> str:
@@ -63,8 +55,8 @@ def strip_html(value: str) -> str:
 
 
 def truncate(value: str, length: str = "50", ending: str = "...") -> str:
-    room = int(to_number(length))
-    return value if len(value) <= room else value[: max(room - len(ending), 0)] + ending
+    limit = int(to_number(length))
+    return value if len(value) <= limit else value[: max(limit - len(ending), 0)] + ending
 
 
 def truncatewords(value: str, count: str = "15", ending: str = "...") -> str:

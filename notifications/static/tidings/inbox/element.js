@@ -1,19 +1,19 @@
 // <tidings-inbox tenant="shop" recipient="u1" token-url="/inbox-token">
+import { place } from "./placement.js";
 import { Store } from "./store.js";
-import { translations, wording } from "./strings.js";
+import { translations, localize } from "./strings.js";
 import { sheet } from "./style.js";
 import { View } from "./view.js";
 
-const MARGIN = 8;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
-const NOTHING = { items: null, unreadCount: 0, hasMore: false, trouble: "" };
+const EMPTY_STATE = { items: null, unreadCount: 0, hasMore: false, error: "" };
 
 class TidingsInbox extends HTMLElement {
   static observedAttributes = ["server", "tenant", "recipient", "token", "token-url", "lang"];
   static translations = translations;
-  #view = new View((how, id) => this.#act(how, id));
+  #view = new View((action, id) => this.#act(action, id));
   #store;
-  #listening;
+  #listeners;
   #strings;
   #getToken;
   #restarting = false;
@@ -24,7 +24,7 @@ class TidingsInbox extends HTMLElement {
     shadow.adoptedStyleSheets = [sheet];
     shadow.append(this.#view.root);
     this.#view.bell.onclick = () => this.#show(this.#view.panel.hidden);
-    this.#view.root.onkeydown = (event) => this.#pressed(event);
+    this.#view.root.onkeydown = (event) => this.#onKeyDown(event);
     // A page may have set these before this script ran, which hides the setters.
     for (const name of ["strings", "getToken"].filter((name) => Object.hasOwn(this, name))) {
       const value = this[name];
@@ -44,17 +44,19 @@ class TidingsInbox extends HTMLElement {
   }
 
   connectedCallback() {
-    this.#listening = new AbortController();
-    const { signal } = this.#listening;
-    const leave = (event) => event.composedPath().includes(this) || this.#show(false);
-    document.addEventListener("pointerdown", leave, { signal });
-    document.addEventListener("focusin", leave, { signal });
-    window.addEventListener("resize", () => this.#fit(), { signal });
+    this.#listeners = new AbortController();
+    const { signal } = this.#listeners;
+    const closeIfOutside = (event) => event.composedPath().includes(this) || this.#show(false);
+    document.addEventListener("pointerdown", closeIfOutside, { signal });
+    document.addEventListener("focusin", closeIfOutside, { signal });
+    window.addEventListener("resize", () => this.#keepOnScreen(), { signal });
+    document.addEventListener("scroll", () => this.#keepOnScreen(), { signal, capture: true, passive: true });
     this.#restart();
   }
 
   disconnectedCallback() {
-    this.#listening.abort();
+    this.#listeners.abort();
+    this.#show(false);
     this.#restart();
   }
 
@@ -63,7 +65,7 @@ class TidingsInbox extends HTMLElement {
     else this.#restart();
   }
 
-  // Once, however many attributes change together.
+  // Restarts only once, even if several attributes change together.
   #restart() {
     if (this.#restarting) return;
     this.#restarting = true;
@@ -84,7 +86,7 @@ class TidingsInbox extends HTMLElement {
       recipient,
       getToken: () => this.#token(),
       changed: () => this.#draw(),
-      arrived: (item) => this.#arrived(item),
+      arrived: (item) => this.#announce(item),
     });
   }
 
@@ -93,49 +95,46 @@ class TidingsInbox extends HTMLElement {
     if (!this.hasAttribute("token-url")) return this.getAttribute("token");
     const options = { cache: "no-store", signal: AbortSignal.timeout(30000) };
     const reply = await fetch(this.getAttribute("token-url"), options);
-    if (!reply.ok) throw new Error(`token-url answered ${reply.status}`);
+    if (!reply.ok) throw new Error(`token-url returned ${reply.status}`);
     return (await reply.json()).token;
   }
 
-  #arrived(item) {
+  #announce(item) {
     this.#view.announcer.textContent = item.subject || item.text;
     this.dispatchEvent(new CustomEvent("notification", { detail: item, bubbles: true }));
   }
 
-  #act(how, id) {
-    if (how === "more") this.#store.showMore();
-    else if (how === "all") this.#store.mark("read", { all: true });
-    else this.#store.mark(how, { ids: [id] });
+  #act(action, id) {
+    if (action === "more") this.#store.showMore();
+    else if (action === "all") this.#store.mark("read", { all: true });
+    else this.#store.mark(action, { ids: [id] });
   }
 
   #draw() {
-    const words = wording(this.closest("[lang]")?.lang ?? document.documentElement.lang, this.#strings);
-    // With a language of its own it has that language's direction; otherwise the page's.
+    const words = localize(this.closest("[lang]")?.lang ?? document.documentElement.lang, this.#strings);
+    // If the element has its own language, use that language's direction; otherwise the page's.
     if (this.lang && !this.dir && words.direction) this.#view.root.dir = words.direction;
     else this.#view.root.removeAttribute("dir");
-    this.#view.draw(this.#store ?? NOTHING, words);
+    this.#view.draw(this.#store ?? EMPTY_STATE, words);
+    this.#keepOnScreen();
   }
 
   #show(open) {
     const { bell, panel } = this.#view;
     panel.hidden = !open;
+    // As a popover, it is above the whole page, and no bar that holds the bell can clip it.
+    if (panel.isConnected) panel.togglePopover?.(open);
     bell.ariaExpanded = String(open);
     if (!open) return;
     this.#draw();
-    this.#fit();
     panel.focus({ preventScroll: true });
   }
 
-  // Keeps the panel on the screen, wherever the bell is.
-  #fit() {
-    const { panel } = this.#view;
-    panel.style.translate = "";
-    const { left, right } = panel.getBoundingClientRect();
-    const room = document.documentElement.clientWidth - MARGIN - right;
-    panel.style.translate = `${Math.max(MARGIN - left, Math.min(room, 0))}px`;
+  #keepOnScreen() {
+    if (!this.#view.panel.hidden) place(this.#view.panel, this.#view.bell);
   }
 
-  #pressed(event) {
+  #onKeyDown(event) {
     if (this.#view.panel.hidden) return;
     if (event.key === "Escape") {
       this.#show(false);

@@ -1,6 +1,6 @@
-// As much of STOMP as following one queue takes. It reconnects until it is stopped.
-const BEAT = 10000;
-const LONGEST_WAIT = 15000;
+// A minimal STOMP client that follows one queue. It reconnects until it is stopped.
+const HEART_BEAT_MS = 10000;
+const MAX_RETRY_DELAY_MS = 15000;
 
 export class Socket {
   #socket;
@@ -8,7 +8,7 @@ export class Socket {
   #failures = 0;
   #stopped = false;
 
-  // `owner` has token(renew), opened(), heard(message) and closed().
+  // `owner` has token(renew), opened(), received(message) and closed().
   constructor(url, owner) {
     this.url = url;
     this.owner = owner;
@@ -17,7 +17,7 @@ export class Socket {
 
   stop() {
     this.#stopped = true;
-    this.#drop();
+    this.#disconnect();
   }
 
   async #open(renew) {
@@ -26,10 +26,10 @@ export class Socket {
     if (!token) return this.#retry(renew);
     this.#socket = new WebSocket(this.url, "v12.stomp");
     this.#socket.onopen = () =>
-      this.#send("CONNECT", "accept-version:1.2", `heart-beat:0,${BEAT}`, `Authorization:Bearer ${token}`);
+      this.#send("CONNECT", "accept-version:1.2", `heart-beat:0,${HEART_BEAT_MS}`, `Authorization:Bearer ${token}`);
     this.#socket.onmessage = (event) => this.#receive(event.data);
     this.#socket.onclose = () => this.#retry(false);
-    this.#expectMore();
+    this.#resetTimeout();
   }
 
   #send(...lines) {
@@ -38,7 +38,7 @@ export class Socket {
 
   // The server sends each frame as one message.
   #receive(frame) {
-    this.#expectMore();
+    this.#resetTimeout();
     const command = frame.slice(0, frame.indexOf("\n"));
     const body = frame.slice(frame.indexOf("\n\n") + 2, -1);
     if (command === "CONNECTED") {
@@ -46,27 +46,27 @@ export class Socket {
       this.#send("SUBSCRIBE", "id:0", "destination:/user/queue/notifications");
       this.owner.opened();
     } else if (command === "MESSAGE") {
-      this.owner.heard(JSON.parse(body));
+      this.owner.received(JSON.parse(body));
     } else if (command === "ERROR") {
       if (this.#failures) console.warn(`tidings-inbox: ${body}`);
       this.#retry(true);
     }
   }
 
-  #expectMore() {
+  #resetTimeout() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#retry(false), 3 * BEAT);
+    this.#timer = setTimeout(() => this.#retry(false), 3 * HEART_BEAT_MS);
   }
 
-  #retry(refused) {
-    this.#drop();
+  #retry(renewToken) {
+    this.#disconnect();
     this.owner.closed();
     // Jittered, so that the clients of a restarted server do not all return at once.
-    const wait = Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2);
-    this.#timer = setTimeout(() => this.#open(refused), wait);
+    const wait = Math.min(500 * 2 ** this.#failures++, MAX_RETRY_DELAY_MS) * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#open(renewToken), wait);
   }
 
-  #drop() {
+  #disconnect() {
     clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onmessage = this.#socket.onclose = null;

@@ -1,18 +1,18 @@
-// One inbox as the server has it. After any doubt it is read again; the socket only saves asking.
+// A copy of one inbox. The socket adds new items; after any other change, the inbox is reloaded.
 import { Socket } from "./socket.js";
 
-const PAGE = 20;
-const MOST = 500;
-const RETRY = 3000;
-const TIMEOUT = 30000;
+const PAGE_SIZE = 20;
+const MAX_PAGE_SIZE = 500;
+const RETRY_MS = 3000;
+const TIMEOUT_MS = 30000;
 
 export class Store {
   items = null;
   unreadCount = 0;
   hasMore = false;
   // "", "offline" or "failed".
-  trouble = "";
-  #wanted = PAGE;
+  error = "";
+  #limit = PAGE_SIZE;
   #token = null;
   #socket;
   #retry;
@@ -43,39 +43,39 @@ export class Store {
   }
 
   opened() {
-    this.#update({ trouble: "" });
+    this.#update({ error: "" });
     this.load();
   }
 
   closed() {
-    this.#update({ trouble: "offline" });
-    // Where a proxy blocks sockets, each try at one still brings the list up to date.
+    this.#update({ error: "offline" });
+    // Where a proxy blocks sockets, each attempt to connect still refreshes the list.
     this.load();
   }
 
-  heard({ kind, tenant, unread_count, ...item }) {
+  received({ kind, tenant, unread_count, ...item }) {
     if (tenant !== this.tenant) return;
     if (kind === "notification") this.arrived(item);
     if (kind !== "notification" || this.#loading || !this.items) return this.load();
     const items = [item, ...this.items.filter(({ id }) => id !== item.id)];
     this.#update({
-      items: items.slice(0, this.#wanted).filter(({ archived }) => !archived),
-      hasMore: this.hasMore || items.length > this.#wanted,
+      items: items.slice(0, this.#limit).filter(({ archived }) => !archived),
+      hasMore: this.hasMore || items.length > this.#limit,
       unreadCount: unread_count,
     });
   }
 
   showMore() {
-    this.#wanted += PAGE;
+    this.#limit += PAGE_SIZE;
     return this.load();
   }
 
-  async mark(how, which) {
+  async mark(action, which) {
     try {
-      await this.#ask(`/${how}`, { method: "POST", body: JSON.stringify(which), keepalive: true });
-      if (this.trouble === "failed") this.#update({ trouble: "" });
+      await this.#request(`/${action}`, { method: "POST", body: JSON.stringify(which), keepalive: true });
+      if (this.error === "failed") this.#update({ error: "" });
     } catch {
-      this.#update({ trouble: "failed" });
+      this.#update({ error: "failed" });
     }
     await this.load();
   }
@@ -92,7 +92,7 @@ export class Store {
       }
     } catch {
       // With no socket, its own retries call again.
-      if (this.trouble !== "offline") this.#retry = setTimeout(() => this.load(), RETRY);
+      if (this.error !== "offline") this.#retry = setTimeout(() => this.load(), RETRY_MS);
     } finally {
       this.#loading = false;
     }
@@ -103,19 +103,19 @@ export class Store {
     let page;
     do {
       const query = new URLSearchParams(page && new URL(page.next).search);
-      query.set("limit", Math.min(this.#wanted - items.length, MOST));
-      page = await this.#ask(`?${query}`);
+      query.set("limit", Math.min(this.#limit - items.length, MAX_PAGE_SIZE));
+      page = await this.#request(`?${query}`);
       items.push(...page.results);
-    } while (page.next && items.length < this.#wanted);
+    } while (page.next && items.length < this.#limit);
     return { items, hasMore: Boolean(page.next), unreadCount: page.unread_count };
   }
 
-  async #ask(path, options, renew = false) {
+  async #request(path, options, renew = false) {
     const headers = { Authorization: `Bearer ${await this.token(renew)}` };
-    const signal = AbortSignal.timeout(TIMEOUT);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     const reply = await fetch(this.url + path, { ...options, headers, signal, cache: "no-store" });
-    if (reply.status === 401 && !renew) return this.#ask(path, options, true);
-    if (!reply.ok) throw new Error(`Tidings answered ${reply.status}`);
+    if (reply.status === 401 && !renew) return this.#request(path, options, true);
+    if (!reply.ok) throw new Error(`Tidings returned ${reply.status}`);
     return reply.json();
   }
 

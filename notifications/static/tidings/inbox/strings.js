@@ -36,7 +36,7 @@ export const translations = {
 
 const UNITS = { year: 31536000, month: 2592000, day: 86400, hour: 3600, minute: 60 };
 
-export function wording(lang, own) {
+export function localize(lang, own) {
   const locale = localeOf(lang);
   const words = { ...translations.en, ...translations[locale.language], ...own };
   const numbers = new Intl.NumberFormat(locale);

@@ -28,9 +28,9 @@ svg {
   font-size: 11px; font-weight: 700; line-height: 18px;
 }
 .panel {
-  position: absolute; top: calc(100% + 8px); inset-inline-end: 0;
+  position: fixed; inset: auto; margin: 0; padding: 0;
   z-index: var(--tidings-z-index, 1000); display: flex; flex-direction: column;
-  width: min(var(--tidings-width, 400px), 100vw - 16px); max-height: min(560px, 80vh);
+  width: min(var(--tidings-width, 400px), var(--screen-width)); max-height: min(560px, var(--room));
   overflow: hidden; outline: 0; border: 1px solid var(--border);
   border-radius: var(--tidings-radius, 12px); background: var(--background); color: var(--text);
   box-shadow: 0 12px 36px #0002, 0 2px 6px #0001; text-align: start;
@@ -44,7 +44,7 @@ h2 { font-size: 16px; }
 .text { border-radius: 4px; color: var(--accent); font-weight: 500; }
 .text:hover, a[href]:hover { text-decoration: underline; }
 .scroll { overflow-y: auto; overscroll-behavior: contain; }
-.trouble:not(:empty) { padding: 6px 16px; background: #f59e0b22; font-size: 13px; }
+.error:not(:empty) { padding: 6px 16px; background: #f59e0b22; font-size: 13px; }
 .empty { padding: 48px 16px; color: var(--muted); text-align: center; }
 .more { width: 100%; padding: 12px; border-top: 1px solid var(--border); }
 button.more:focus-visible { outline-offset: -3px; }

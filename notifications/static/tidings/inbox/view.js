@@ -1,63 +1,64 @@
-// The widget's DOM. What a notification says only ever becomes text nodes.
+// The widget's DOM. A notification's content is inserted only as text, never as HTML.
 const ICONS = {
   bell: "M6 10a6 6 0 0 1 12 0c0 4.5 1.2 6 2 7H4c.8-1 2-2.5 2-7Zm4 10.5h4",
   read: "m5 12.5 4.5 4.5L19 7.5",
   unread: "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8Z",
   archive: "M3.5 5h17v4h-17ZM5 9v10h14V9m-9 4h4",
 };
-const LINKABLE = ["https:", "http:", "mailto:", "tel:"];
-const MOST_SHOWN = 99;
+const LINK_PROTOCOLS = ["https:", "http:", "mailto:", "tel:"];
+const MAX_BADGE_COUNT = 99;
 
 export class View {
   #rows = new Map();
 
-  // `act(how, id)` is called with read, unread, archive, all or more.
+  // `act(action, id)` is called with read, unread, archive, all or more.
   constructor(act) {
     this.act = act;
     this.badge = make("span", { className: "badge", ariaHidden: "true", part: "badge" });
     this.bell = make("button", { className: "bell", part: "bell", ariaExpanded: "false", ariaHasPopup: "dialog" }, icon("bell"), this.badge);
     this.title = make("h2");
     this.all = make("button", { className: "text", onclick: () => act("all") });
-    this.trouble = make("p", { className: "trouble", role: "status" });
+    this.error = make("p", { className: "error", role: "status" });
     this.list = make("ul");
     this.empty = make("p", { className: "empty" });
     this.more = make("button", { className: "text more", onclick: () => act("more") });
     this.panel = make(
       "section",
-      { className: "panel", part: "panel", role: "dialog", tabIndex: -1, hidden: true },
+      { className: "panel", part: "panel", role: "dialog", tabIndex: -1, hidden: true, popover: "manual" },
       make("header", {}, this.title, this.all),
-      this.trouble,
+      this.error,
       make("div", { className: "scroll" }, this.list, this.empty, this.more),
     );
+    this.panel.addEventListener("click", ignoreRepeatedClick, { capture: true });
     this.announcer = make("span", { className: "unseen", ariaLive: "polite" });
     this.root = make("div", { className: "root" }, this.bell, this.panel, this.announcer);
   }
 
-  draw({ items, unreadCount, hasMore, trouble }, words) {
+  draw({ items, unreadCount, hasMore, error }, words) {
     const focused = this.root.getRootNode().activeElement;
-    const place = [...this.list.children].indexOf(focused?.closest("li"));
+    const index = [...this.list.children].indexOf(focused?.closest("li"));
     this.bell.ariaLabel = unreadCount ? `${words.title}: ${words.unread(unreadCount)}` : words.title;
-    this.badge.textContent = words.number(Math.min(unreadCount, MOST_SHOWN)) + (unreadCount > MOST_SHOWN ? "+" : "");
+    this.badge.textContent = words.number(Math.min(unreadCount, MAX_BADGE_COUNT)) + (unreadCount > MAX_BADGE_COUNT ? "+" : "");
     this.badge.hidden = this.all.hidden = !unreadCount;
     this.title.textContent = this.panel.ariaLabel = words.title;
     this.all.textContent = words.markAllRead;
-    this.trouble.textContent = words[trouble] ?? "";
+    this.error.textContent = words[error] ?? "";
     this.empty.textContent = items ? words.empty : words.loading;
     this.empty.hidden = Boolean(items?.length);
     this.more.textContent = words.more;
     this.more.hidden = !hasMore;
     this.#drawRows(items ?? [], words);
-    if (focused && (focused.hidden || !focused.isConnected)) this.#focusRow(place);
+    if (focused && (focused.hidden || !focused.isConnected)) this.#focusRow(index);
   }
 
-  // Moves the focus this many rows on.
+  // Moves the focus by this many rows.
   step(by) {
-    const place = [...this.list.children].indexOf(this.root.getRootNode().activeElement?.closest("li"));
-    this.#focusRow(Math.max(place + by, 0));
+    const index = [...this.list.children].indexOf(this.root.getRootNode().activeElement?.closest("li"));
+    this.#focusRow(Math.max(index + by, 0));
   }
 
-  #focusRow(place) {
-    const row = this.list.children[Math.min(place, this.list.children.length - 1)];
+  #focusRow(index) {
+    const row = this.list.children[Math.min(index, this.list.children.length - 1)];
     (row?.querySelector("a[href], button") ?? this.panel).focus();
   }
 
@@ -66,9 +67,9 @@ export class View {
     const kept = new Map(items.map(({ id }) => [id, this.#rows.get(id) ?? new Row(id, this.act)]));
     for (const [id, row] of this.#rows) if (!kept.has(id)) row.root.remove();
     this.#rows = kept;
-    items.forEach((item, place) => {
+    items.forEach((item, index) => {
       const { root } = kept.get(item.id).draw(item, words);
-      if (this.list.children[place] !== root) this.list.insertBefore(root, this.list.children[place] ?? null);
+      if (this.list.children[index] !== root) this.list.insertBefore(root, this.list.children[index] ?? null);
     });
   }
 }
@@ -103,10 +104,17 @@ class Row {
   }
 }
 
+// The first click of a double click may remove a row, which puts another under the pointer.
+function ignoreRepeatedClick(event) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function linkOf(url) {
   if (!url || !URL.canParse(url, document.baseURI)) return null;
   const { protocol, href } = new URL(url, document.baseURI);
-  return LINKABLE.includes(protocol) ? href : null;
+  return LINK_PROTOCOLS.includes(protocol) ? href : null;
 }
 
 function write(element, text) {

@@ -1,1 +1,0 @@
-"""`/ws`: the inboxes, live, over STOMP."""

@@ -1,0 +1,1 @@
+"""What people ask for: replay, cancel and test send."""

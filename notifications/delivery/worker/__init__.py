@@ -1,0 +1,1 @@
+"""The delivery worker: claim, prepare, send and record. Start with `loop.py`."""

@@ -1,0 +1,1 @@
+"""In-app inboxes: adding notifications, their read state, and live updates over WebSockets."""

@@ -1,0 +1,1 @@
+"""Live inbox updates: STOMP over the WebSocket at `/ws`."""

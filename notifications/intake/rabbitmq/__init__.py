@@ -1,0 +1,1 @@
+"""The RabbitMQ entry point: a consumer that reads events from a queue."""

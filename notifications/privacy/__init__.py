@@ -1,0 +1,1 @@
+"""Personal data: exporting and erasing a recipient, and deleting old data."""

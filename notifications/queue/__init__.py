@@ -1,0 +1,1 @@
+"""Waking workers, running their drains, and shutting them down."""

@@ -1,0 +1,1 @@
+"""Rules and their steps as plain, immutable values."""

@@ -1,4 +1,0 @@
-import threading
-
-# Set when the process is asked to stop. Drains then finish what is in flight, and start nothing.
-stopping = threading.Event()

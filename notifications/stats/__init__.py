@@ -1,0 +1,1 @@
+"""Delivery statistics: hourly rollups, lifetime totals, and summaries of them."""
