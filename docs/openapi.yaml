@@ -5471,6 +5471,7 @@ components:
           type: string
         request:
           type: string
+          readOnly: true
         reply:
           type: string
         started_at:
@@ -5482,6 +5483,7 @@ components:
       required:
       - number
       - outcome
+      - request
       - seconds
       - started_at
     Backlog:

@@ -59,7 +59,7 @@ def attempt_panel(request: HttpRequest, attempt: Attempt, event: Event) -> Panel
         "started": attempt.started_at,
         "took": f"{attempt.seconds:.2f} s",
     }
-    exchange = [] if note else [("Request", attempt.request), ("Reply", attempt.reply)]
+    exchange = [] if note else [("Request", explain.request_of(attempt)), ("Reply", attempt.reply)]
     return Panel(f"Attempt {attempt.number}", note, facts=facts(values), texts=exchange)
 
 

@@ -4,13 +4,14 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from channels_app.messages import Channel, Message, SourceEvent
-from channels_app.providers.webhook import encode_body
+from channels_app.providers.webhook import Webhook, encode_body
 from notifications.delivery.lanes.holds import held_by_reason, hold_of, waiting_lanes
-from notifications.models import Delivery, Lane
+from notifications.models import Attempt, Delivery, Lane
 from notifications.models.lanes import HoldReason
 from notifications.rules.steps import Step
 from notifications.states import Status
@@ -57,3 +58,12 @@ def content_of(delivery: Delivery) -> dict[str, Any] | None:
         return delivery.content
     source = SourceEvent(str(event.pk), event.type, event.source, event.created_at, event.data)
     return {"body": encode_body(Message(str(delivery.pk), Channel.WEBHOOK, "", source)).decode()}
+
+
+def request_of(attempt: Attempt) -> str:
+    """What an attempt sent. For a webhook it stores the headers, and the delivery has the body."""
+    # An erased attempt has no request, and one from release 0.2.0 has its body after a blank line.
+    if attempt.provider != Webhook.name or not attempt.request or "\n\n" in attempt.request:
+        return attempt.request
+    body = (content_of(attempt.delivery) or {}).get("body", "")
+    return f"{attempt.request}\n\n{body[: settings.TIDINGS_MAX_KEPT_REPLY_BYTES]}".strip()

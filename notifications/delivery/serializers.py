@@ -19,12 +19,17 @@ OPERATORS_ONLY_NOTE = "Only operators see the exchange with a shared config's pr
 
 
 class AttemptSerializer(serializers.ModelSerializer[Attempt]):
+    request = serializers.SerializerMethodField()
+
     class Meta:
         model = Attempt
         fields = (
             "number", "config", "provider", "outcome", "detail", "request", "reply", "started_at",
             "seconds",
         )  # fmt: skip
+
+    def get_request(self, attempt: Attempt) -> str:
+        return explain.request_of(attempt)
 
     def to_representation(self, instance: Attempt) -> dict[str, Any]:
         data = super().to_representation(instance)

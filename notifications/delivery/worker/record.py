@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from channels_app.errors import BadRecipient
 from channels_app.providers.capture import Capture
+from channels_app.providers.webhook import Webhook
 from notifications.delivery.endings import StatusChange, report_changes
 from notifications.delivery.lanes import daily_caps
 from notifications.delivery.lanes.config_limits import refund_rate_limits
@@ -144,6 +145,8 @@ def _attempt_row(result: Result, now: datetime) -> deliveries.AttemptRow:
     provider = result.target.account.provider if result.target else ""
     if provider == Capture.name:
         logger.info("Captured delivery %s: %s to %s", row.id, row.channel, row.address)
+    # A webhook's body is its event, which is already stored. See `explain.request_of`.
+    with_request_body = with_bodies and provider != Webhook.name
     return deliveries.AttemptRow(
         tenant_id=row.tenant_id,
         delivery_id=row.id,
@@ -153,7 +156,7 @@ def _attempt_row(result: Result, now: datetime) -> deliveries.AttemptRow:
         shared=bool(config and config.shared),
         outcome=outcome.error.code if outcome.error else "sent",
         detail=result.decision.detail,
-        request=exchange.request_text(with_bodies),
+        request=exchange.request_text(with_request_body),
         reply=_redact(exchange.reply_text(with_bodies), result),
         started_at=now - timedelta(seconds=outcome.seconds),
         seconds=outcome.seconds,
