@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from channels_app import sms
 from channels_app.messages import Channel
 from notifications.content import catalogue, html
 from notifications.content.catalogue import NO_LAYOUT, VersionContent
@@ -38,6 +39,8 @@ def render_step(step: Step, event: EventContext, context: Mapping[str, Any]) -> 
         return _complete({part: given[part] for part in _parts_to_render(channel, given)}, channel)
     language = language_for(context["locale"], context["tenant"]["locale"])
     content = default_message(channel, context, language.translations)
+    if channel == Channel.SMS:
+        content["text"] = sms.prefer_gsm(content["text"])
     if channel != Channel.EMAIL:
         return content
     return EmailLayout(context, language.tag, required=required).wrap_in_default(content)
@@ -89,5 +92,7 @@ def _complete(content: dict[str, Any], channel: str) -> dict[str, Any]:
         content["subject"] = " ".join(content["subject"].splitlines()).strip()
     if "text" not in content:
         content["text"] = html.to_text(content["html"]) if "html" in content else content["subject"]
+    if channel == Channel.SMS:
+        content["text"] = sms.prefer_gsm(content["text"])
     kept = parts_of(channel)
     return {part: text for part, text in content.items() if part in kept}

@@ -1,6 +1,6 @@
 import pytest
 
-from channels_app.sms import measure
+from channels_app.sms import measure, prefer_gsm
 
 CASES = {
     "empty": ("", "GSM-7", 1),
@@ -27,3 +27,23 @@ CASES = {
 @pytest.mark.parametrize(("text", "encoding", "segments"), CASES.values(), ids=CASES)
 def test_a_text_is_measured_as_carriers_bill_it(text, encoding, segments):
     assert measure(text) == (encoding, segments)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("9:30\u202fAM, 1\u2009234,50\xa0€", "9:30 AM, 1 234,50 €"),
+        ("\ufeffco\xadde\u200b \u200e12\u206034\u200f \u2068Zoé\u2069", "code 1234 Zoé"),
+        ("a\tb", "a b"),
+        ("a\u2028b", "a\nb"),
+    ],
+)
+def test_spaces_and_invisible_characters_do_not_force_ucs2(text, plain):
+    assert prefer_gsm(text) == plain
+
+
+@pytest.mark.parametrize(
+    "text", ["می\u200cروم \u200f9:30\u202fAM", "👩\u200d💻", "it\u2019s\xa0here", "fête\xa0!"]
+)
+def test_a_text_that_needs_ucs2_is_not_changed(text):
+    assert prefer_gsm(text) == text
