@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import F
 
+from notifications.content.locales import best_locale
 from notifications.models import Template, TemplateVersion
 from tenants.profile import MAX_CACHED_TENANTS
 
@@ -21,10 +22,9 @@ class VersionContent:
     layout: str | None = None
 
     def for_channel(self, locale: str, channel: str) -> tuple[str, dict[str, Any]]:
-        """The best locale (`pt-BR`, else `pt`, else the default), and the channel's parts in it."""
-        while locale and locale not in self.content:
-            locale = locale.rpartition("-")[0]
-        locale = locale or self.default_locale
+        """The best locale for this reader, and the channel's parts in it."""
+        if locale not in self.content:
+            locale = best_locale(locale, tuple(self.content), self.default_locale)
         parts = self.content[locale]
         return locale, parts | parts[channel] if channel in parts else parts
 

@@ -12,13 +12,14 @@ from pathlib import Path
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from notifications.content.liquid.context import closest_locale
+from notifications.content.locales import best_locale, main_locale_of_script
 
 PO_FILES = {
     path.parents[1].name.replace("_", "-"): path
     for path in Path(__file__).parents[1].glob("locale/*/LC_MESSAGES/tidings.po")
 }
 SOURCE_LOCALE = "en"
+_TRANSLATED = (SOURCE_LOCALE, *PO_FILES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +31,14 @@ class Language:
 def language_for(*locales: str) -> Language:
     """The language of the first locale that has a translation, else English."""
     for locale in locales:
-        while locale:
-            if locale == SOURCE_LOCALE or locale in PO_FILES:
-                return _load_language(locale)
-            locale = locale.rpartition("-")[0]
+        if found := best_locale(locale, _TRANSLATED):
+            return _load_language(found)
     return _load_language(SOURCE_LOCALE)
 
 
 @lru_cache(512)
 def text_direction(locale: str) -> str:
-    return closest_locale(locale).text_direction
+    return main_locale_of_script(locale).text_direction
 
 
 @cache

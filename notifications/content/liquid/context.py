@@ -1,17 +1,17 @@
 """The state of one render: its variables, locale, time zone, deadline and counters."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from datetime import UTC, tzinfo
 from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale
 from django.conf import settings
 from liquid import RenderContext
 from liquid.utils import ReadOnlyChainMap
 
+from ..locales import closest_locale
 from .errors import limit_error
 from .limits import Deadline, OutputBuffer
 from .parser import EMPTY_TEMPLATE
@@ -90,15 +90,6 @@ def _estimate_size(value: Any) -> int:
     if isinstance(value, list):
         return sum(56 + len(item) if isinstance(item, str) else 32 for item in value)
     return 0
-
-
-@lru_cache(maxsize=512)
-def closest_locale(tag: str) -> Locale:
-    parts = tag.replace("_", "-").split("-")
-    for length in range(len(parts), 0, -1):
-        with suppress(ValueError, UnknownLocaleError):
-            return Locale.parse("_".join(parts[:length]))
-    return Locale("en")
 
 
 @lru_cache(maxsize=1024)

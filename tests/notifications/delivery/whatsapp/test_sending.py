@@ -90,15 +90,17 @@ def test_a_delivery_that_waits_too_long_fails_and_a_replay_waits_afresh(tenant, 
 
 def test_the_recipients_locale_chooses_the_language(tenant, meta):
     connect(tenant, meta)
-    add_template(tenant, content={locale: {"body": BODY} for locale in ("en", "pt", "pt-BR")})
+    locales = ("en", "pt", "pt-BR", "zh-CN", "zh-TW")
+    add_template(tenant, content={locale: {"body": BODY} for locale in locales})
     approve(tenant, meta)
 
-    for number, locale in enumerate(["pt-BR", "pt-PT", "fr"]):
+    for number, locale in enumerate(["pt-BR", "pt-PT", "fr", "zh-Hant"]):
         send(tenant, {"id": locale, "phone": f"+1415555267{number}", "locale": locale})
     tenant.settle()
 
     sent = sorted(meta.messages, key=lambda message: message["to"])
-    assert [message["template"]["language"]["code"] for message in sent] == ["pt_BR", "pt", "en"]
+    codes = [message["template"]["language"]["code"] for message in sent]
+    assert codes == ["pt_BR", "pt", "en", "zh_TW"]
 
 
 def test_a_rule_fills_the_body_the_document_and_the_button(tenant, meta):
