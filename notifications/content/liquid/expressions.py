@@ -1,7 +1,7 @@
 """Compiles parsed expressions into functions that take a render's context."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from .context import Context
 from .errors import LiquidError, syntax_error
 from .filters import FILTERS
 from .limits import check_items
-from .values import LISTS, Missing, require_defined, to_number
+from .values import LISTS, MAPPINGS, Missing, require_defined, to_number
 
 Evaluator = Callable[[Context], Any]
 
@@ -26,7 +26,6 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     logical.GeExpression: partial(is_ordered, operator.ge),
     logical.ContainsExpression: contains,
 }
-_MAPPINGS = (dict, Mapping)  # The concrete type first: it is far quicker to test.
 
 
 def evaluator(expression: Expression) -> Evaluator:
@@ -97,7 +96,7 @@ def _build_path(path: Path) -> Evaluator:
 
 def _get_item(value: Any, key: Any) -> Any:
     """Looks up an item, or `size`, `first` or `last`. It never reads a Python attribute."""
-    if isinstance(value, _MAPPINGS):
+    if isinstance(value, MAPPINGS):
         try:
             return value[key]
         except KeyError:

@@ -77,8 +77,12 @@ def _tag(source: str, start: int, end: int) -> Iterator[Token]:
 def _liquid_tag(source: str, start: int, end: int) -> Iterator[Token]:
     """Yields the body of a `liquid` tag, which has one tag on each line."""
     for line in _LINE.finditer(source, start, end):
-        if line[0].strip()[:1] not in ("", "#"):
-            yield from _tag(source, *line.span())
+        tag_start = line.start()
+        # Inside a `liquid` tag, another one adds nothing.
+        while (name := _NAME.match(source, tag_start, line.end())) and name[1] == "liquid":
+            tag_start = name.end()
+        if source[tag_start : line.end()].strip()[:1] not in ("", "#"):
+            yield from _tag(source, tag_start, line.end())
 
 
 def _find_end(tag: Token, position: int) -> re.Match[str]:

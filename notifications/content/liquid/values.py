@@ -14,6 +14,7 @@ from .errors import LiquidError
 from .limits import check_number
 
 LISTS = (list, tuple, range)
+MAPPINGS = (dict, Mapping)  # The concrete type first: it is far quicker to test.
 _NUMERIC = re.compile(r"\s*+[+-]?(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?\d{1,15})?\s*+", re.ASCII)
 
 

@@ -1,4 +1,4 @@
-"""Filters that round and format numbers. They use decimals, and round halves away from zero."""
+"""Filters that divide, round and format numbers, as decimals. Halves round away from zero."""
 
 import decimal
 import re
@@ -20,6 +20,28 @@ def _decimal(value: Any, places: int = MAX_DIGITS) -> Decimal:
     to_number(value)  # Raises an error if the value is not a number, or is too large.
     places = max(min(places, MAX_DIGITS), -MAX_DIGITS)
     return Decimal(str(value)).quantize(Decimal(f"1e{-places}"), context=_EXACT)
+
+
+def divided_by(value: float, divisor: float) -> float:
+    _check_divisor(divisor)
+    if isinstance(value, int) and isinstance(divisor, int):
+        return value // divisor
+    return float(Decimal(str(value)) / Decimal(str(divisor)))
+
+
+def modulo(value: float, divisor: float) -> float:
+    _check_divisor(divisor)
+    if isinstance(value, int) and isinstance(divisor, int):
+        return value % divisor
+    exact = Decimal(str(divisor))
+    rest = _EXACT.remainder(Decimal(str(value)), exact)
+    # A decimal's remainder has the sign of the value. Liquid's has the sign of the divisor.
+    return float(rest + exact if rest * exact < 0 else rest) or 0.0
+
+
+def _check_divisor(divisor: float) -> None:
+    if not divisor:
+        raise LiquidError("The template divides by zero.")
 
 
 def round_(value: float, places: float = 0) -> float:

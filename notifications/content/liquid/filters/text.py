@@ -36,7 +36,9 @@ def replace_last(value: str, old: str, new: str = "") -> str:
 
 
 def escape(value: str, *, context: Context) -> str:
-    return Markup.escape(value) if context.autoescape else html.escape(value)
+    if context.autoescape:
+        return Markup.escape(value)
+    return html.escape(value).replace("&#x27;", "&#39;")
 
 
 def escape_once(value: str, *, context: Context) -> str:
@@ -74,4 +76,7 @@ def split(value: str, separator: str) -> list[str]:
         check_items(sum(map(value.count, " \t\n")) + 1)
         return value.split()
     check_items(value.count(separator) + 1)
-    return value.split(separator)
+    parts = value.split(separator)
+    while parts and not parts[-1]:  # As in Ruby, empty parts at the end are dropped.
+        parts.pop()
+    return parts
