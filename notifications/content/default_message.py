@@ -1,20 +1,31 @@
 """The message of a step that has no template: the event's type, then its data as a list."""
 
 import re
-from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from gettext import NullTranslations
-from itertools import islice
 from typing import Any
 
 from markupsafe import escape
 
 from channels_app.messages import Channel
-from tenants import jsontext
-from tenants.secret_names import is_secret_name
+from notifications.content.highlights import (
+    MAIN_LINK,
+    MAX_LINK_LENGTH,
+    MAX_NAME_LENGTH,
+    Field,
+    highlights,
+)
 
 SHORT_CHANNELS = (Channel.SMS, Channel.PUSH)
 MAX_VALUE_LENGTH = 200
+# A line is left out if it has less room than this after its name.
+MIN_TEXT_LENGTH = 20
+# The room that other lines keep, however long the link is.
+MIN_ROOM = 100
+# Three full stops, because the ellipsis character would make an SMS UCS-2.
+ELLIPSIS = "..."
+LINK = re.compile(r"https?://\S++")
 # For each channel: how many events a digest lists, and the maximum length of each line.
 DIGEST_LIMITS: dict[str, tuple[int, int]] = {
     Channel.EMAIL: (100, 400),
@@ -24,11 +35,12 @@ DIGEST_LIMITS: dict[str, tuple[int, int]] = {
 
 LINE = "padding:10px 0;border-top:1px solid #e6e8ee"
 GREY = "color:#5b6372"
+WRAP = "white-space:pre-line;word-break:break-word"
 HEADING = '<h1 style="margin:0 0 16px;font-size:22px;line-height:1.3"><bdi>{}</bdi></h1>'
 TABLE = '<table width="100%" cellpadding="0" cellspacing="0">{}</table>'
 ROW = (
     f'<tr valign="top"><td width="36%" style="{LINE};{GREY}"><bdi>{{}}</bdi></td>'
-    f'<td width="12" style="{LINE}"></td><td style="{LINE}"><bdi>{{}}</bdi></td></tr>'
+    f'<td width="12" style="{LINE}"></td><td style="{LINE};{WRAP}"><bdi>{{}}</bdi></td></tr>'
 )
 ITEM = f'<div style="{LINE}"><b><bdi>{{}}</bdi></b><br><bdi style="{GREY}">{{}}</bdi></div>'
 MORE = f'<div style="{LINE};{GREY}">{{}}</div>'
@@ -42,11 +54,11 @@ def default_message(
         return _digest(channel, context["events"], context["digest"]["count"], translations)
     max_lines, max_length = (5, 300) if channel in SHORT_CHANNELS else (25, 1500)
     subject = _title(context["event"])
-    fields = _first_fields(context["data"], max_lines)
-    text = _truncate(_text(channel, subject, _lines(fields)), max_length)
-    content = {"subject": subject, "text": text}
+    fields = _shown_fields(context["event"]["type"], context["data"], max_lines, max_length // 2)
+    room = max_length - (len(subject) + 1 if channel == Channel.SMS else 0)
+    content = {"subject": subject, "text": _text(channel, subject, _fit(fields, room))}
     if channel == Channel.EMAIL:
-        rows = "".join(_format_html(ROW, *field) for field in fields)
+        rows = "".join(_format_html(ROW, name, text) for name, text, _ in fields)
         content["html"] = _format_html(HEADING, subject) + TABLE.format(rows)
     return content
 
@@ -59,7 +71,7 @@ def _digest(
     subject %= {"count": count}
     max_events, max_length = DIGEST_LIMITS.get(channel, (10, 140))
     items = [
-        (_title(event), "; ".join(_lines(_first_fields(event["data"], 3))))
+        (_title(event), _summary(event, max_length - len(_title(event)) - len("- : ")))
         for event in events[:max_events]
     ]
     lines = [f"- {title}: {details}" if details else f"- {title}" for title, details in items]
@@ -89,45 +101,70 @@ def _text(channel: str, subject: str, lines: list[str]) -> str:
     return "\n".join([subject, *lines] if channel == Channel.SMS or not lines else lines)
 
 
-def _lines(fields: list[tuple[str, str]]) -> list[str]:
-    return [f"{name}: {value}" if name else value for name, value in fields]
+def _shown_fields(event_type: str, data: Any, count: int, max_prose_length: int) -> list[Field]:
+    shown = []
+    for name, text, rank in highlights(event_type, data, count):
+        if rank < MAIN_LINK:
+            text = _truncate(text.strip(), max_prose_length)
+        elif len(text) > MAX_VALUE_LENGTH:
+            text = _truncate(text, MAX_LINK_LENGTH if LINK.fullmatch(text) else MAX_VALUE_LENGTH)
+        if text != ELLIPSIS:
+            shown.append((humanise(name), text, rank))
+    return shown
 
 
-def _first_fields(data: Any, count: int) -> list[tuple[str, str]]:
-    return [(humanise(name), value) for name, value in islice(_fields(data), count)]
+def _lines(fields: list[Field]) -> list[str]:
+    return [f"{name}: {text}" if name else text for name, text, _ in fields]
 
 
-def _fields(data: Any) -> Iterator[tuple[str, str]]:
-    """Yields each field's name and value, the least nested first. Leaves out secrets."""
-    queue = deque([("", data)])
-    while queue:
-        name, value = queue.popleft()
-        if _is_secret(name, value):
-            continue
-        if isinstance(value, dict):
-            queue.extend((f"{name} {key}", inner) for key, inner in islice(value.items(), 100))
-        elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value[:20]):
-            queue.extend((f"{name} {n}", item) for n, item in enumerate(value[:3], 1))
-        elif value not in (None, "", []):
-            items = value[:20] if isinstance(value, list) else [value]
-            texts = (item if isinstance(item, str) else jsontext.dumps(item) for item in items)
-            yield name, _truncate(", ".join(texts), MAX_VALUE_LENGTH)
+def _fit(fields: list[Field], room: int) -> list[str]:
+    """The lines that fit. The main link is always among them, even if it alone is too long."""
+    lines = _lines(fields)
+    if sum(map(len, lines)) + len(lines) <= room:
+        return lines
+    pairs = list(zip(fields, lines, strict=True))
+    room -= sum(len(line) + 1 for (_, _, rank), line in pairs if rank == MAIN_LINK)
+    room = max(room, MIN_ROOM)
+    fitted = []
+    for (name, text, rank), line in pairs:
+        if rank != MAIN_LINK:
+            if len(line) > room and (room < len(name) + MIN_TEXT_LENGTH or LINK.match(text)):
+                continue
+            line = _truncate(line, room)
+            room -= len(line) + 1
+        fitted.append(line)
+    return fitted
 
 
-def _is_secret(name: str, value: Any) -> bool:
-    """Whether the name marks a secret. In {"name": …, "value": …}, the inner name counts too."""
-    names = [name]
-    if isinstance(value, dict) and "value" in value:
-        names += [value[key] for key in ("name", "key") if isinstance(value.get(key), str)]
-    # The start of a nested name has been checked already, as its parent's name.
-    return any(is_secret_name(each[-MAX_VALUE_LENGTH:]) for each in names)
+def _summary(event: Mapping[str, Any], room: int) -> str:
+    """An event's first fields, on one line. A link that does not fit is left out."""
+    fields = _shown_fields(event["type"], event["data"], 3, MAX_VALUE_LENGTH)
+    summary = ""
+    for (_, text, _), line in zip(fields, _lines(fields), strict=True):
+        longer = f"{summary}; {line}" if summary else line
+        if len(longer) <= room or not LINK.match(text):
+            summary = longer
+    return " ".join(summary.split())
 
 
 def humanise(name: str) -> str:
     """Converts `order.was_shipped` to `Order was shipped`."""
-    text = re.sub(r"[._\s]+", " ", name[:MAX_VALUE_LENGTH]).strip()
+    return _humanise(name[:MAX_NAME_LENGTH])
+
+
+@lru_cache(4096)
+def _humanise(name: str) -> str:
+    text = re.sub(r"[._\s]+", " ", name).strip()
     return text[:1].upper() + text[1:]
 
 
 def _truncate(text: str, max_length: int) -> str:
-    return text if len(text) <= max_length else text[: max_length - 1] + "…"
+    """Cuts a long text, but never inside a link."""
+    if len(text) <= max_length:
+        return text
+    end = max_length - len(ELLIPSIS)
+    # Look a little past the cut, which may fall inside "https://".
+    for link in LINK.finditer(text, 0, end + len("https://")):
+        if link.start() < end <= link.end():
+            end = link.start()
+    return text[:end] + ELLIPSIS
