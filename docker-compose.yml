@@ -41,6 +41,12 @@ services:
     command: python manage.py grpc
     ports: ["127.0.0.1:9090:9090"]
 
+  # Its clients are not on its loopback, so they need TLS or a trusted network. See docs/smtp.md.
+  smtp:
+    <<: *tidings
+    command: python manage.py smtp
+    ports: ["127.0.0.1:2525:2525"]
+
   # Needs TIDINGS_INTAKE_URL in .env: docker compose --profile broker up
   consume:
     <<: *tidings

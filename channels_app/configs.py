@@ -1,6 +1,6 @@
 """A tenant's channel configs as plain values, and which of them a message may use."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -8,8 +8,10 @@ from hashlib import sha256
 from channels_app.messages import DESTINATION_CHANNELS, Channel
 from channels_app.models import ChannelConfig
 from channels_app.providers.capture import Capture
+from channels_app.providers.registry import providers
 from channels_app.retry import RetryPolicy
 from channels_app.transport.sender import Account
+from tenants.crypto import UndecryptableValue
 from tenants.profile import MAX_CACHED_TENANTS
 from tenants.webhook_urls import webhook_address
 
@@ -36,16 +38,18 @@ class Config:
     callback_url: str
     destination: str
     account: Account
+    from_domains: Container[str]
 
     @classmethod
     def from_row(cls, row: ChannelConfig) -> "Config":
+        provider, shared = providers().get((row.channel, row.provider)), row.tenant_id is None
         return cls(
             id=row.pk,
             key=row.key,
             channel=row.channel,
             source=row.source,
             app=row.app,
-            shared=row.tenant_id is None,
+            shared=shared,
             paused=row.paused,
             max_in_flight=row.max_in_flight,
             rate_limit=RateLimit(**row.rate_limit) if row.rate_limit else None,
@@ -54,6 +58,7 @@ class Config:
             callback_url=row.callback_url,
             destination=_destination(row),
             account=Account(row.pk, row.revision, row.channel, row.provider, row.settings),
+            from_domains=provider.from_domains(row.settings, shared) if provider else (),
         )
 
     @property
@@ -65,8 +70,18 @@ class Config:
         """The highest wins: real before capture, own before shared, then the narrowest scope."""
         return not self.is_capture, not self.shared, bool(self.app), bool(self.source)
 
+    def may_send_from(self, domain: str) -> bool:
+        # If its settings cannot be read, its messages must wait for the key, and not fail.
+        return domain in self.from_domains or isinstance(self.account.settings, UndecryptableValue)
+
     def is_in_scope(self, source: str, app: str) -> bool:
         return self.source in ("", source) and self.app in ("", app)
+
+
+def sender_refusal(domain: str, named: str) -> str:
+    """Why no config may send a message whose From is in this domain."""
+    which = f"The config {named} may not" if named else "No email config for this message may"
+    return f"{which} send from {domain}. The domain must be in the config's from_domains."
 
 
 def capture_account(channel: str) -> Account:
@@ -93,7 +108,9 @@ class TenantConfigs:
         # The webhooks that receive status events.
         self.subscribers = [config for config in self.by_id.values() if config.status_events]
 
-    def _for_message(self, channel: str, source: str, app: str, named: str = "") -> list[Config]:
+    def _for_message(
+        self, channel: str, source: str, app: str, named: str = "", from_domain: str = ""
+    ) -> list[Config]:
         """The configs that can send a message, best first. Webhook and chat send to them all."""
         found = [
             config
@@ -104,6 +121,8 @@ class TenantConfigs:
         if channel in DESTINATION_CHANNELS:
             own = [config for config in found if not config.shared]
             return [config for config in own if not config.is_capture] or own
+        if from_domain and not all(config.is_capture for config in found):
+            found = [config for config in found if config.may_send_from(from_domain)]
         best = max((config.precedence for config in found), default=None)
         return [config for config in found if config.precedence == best]
 

@@ -97,6 +97,12 @@ class BadConfig(SendError):
     code = "bad_config"
     scope = Scope.CONFIG
 
+    def __init__(
+        self, detail: str, *, scope: Scope | None = None, is_about_sender: bool = False
+    ) -> None:
+        super().__init__(detail, scope=scope)
+        self.is_about_sender = is_about_sender
+
 
 class RefusedByConfig(BadConfig):
     """Replaces `Refused` once the config has refused several messages in the same words."""

@@ -28,6 +28,17 @@ class Attachment:
     filename: str
     content_type: str
     content: bytes
+    # Set for an inline image, which the HTML shows with src="cid:…".
+    content_id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RawEmail:
+    """An email that its sender wrote whole. `channels_app.email.raw.clean` has checked it."""
+
+    content: bytes
+    # The type of a part that only a provider that takes MIME can carry, if there is one.
+    special_type: str = ""
 
 
 @dataclass(slots=True)
@@ -80,6 +91,16 @@ class Message:
     whatsapp: WhatsAppContent | None = None
     callback_url: str = ""
     expires_at: datetime | None = None
+    # For an email: the recipient's name, and the From if it is not the config's.
+    name: str = ""
+    sender: str = ""
+    # If it is set, it is sent in place of the subject, text and HTML, which are only for display.
+    raw: RawEmail | None = None
+
+    @property
+    def has_files(self) -> bool:
+        """Whether it may be too large to encode on the event loop."""
+        return bool(self.attachments or (self.raw and len(self.raw.content) > 100_000))
 
 
 @dataclass(slots=True)

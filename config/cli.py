@@ -17,7 +17,7 @@ from config import environment
 from config.backups import data_folder
 from config.runtime import schema
 
-PROCFILE_COMMANDS = ("release", "web", "worker", "beat", "grpc", "consume")
+PROCFILE_COMMANDS = ("release", "web", "worker", "beat", "grpc", "smtp", "consume")
 EMBEDDED_COMMANDS = ("up", "backup", "move_to_postgres")
 APPS_WITH_DATA_COMMANDS = ("tenants", "channels_app", "notifications", "django.contrib.auth")
 # Imports, migrations and batches make thousands of objects, and few of them are garbage cycles.

@@ -5447,6 +5447,12 @@ components:
         content:
           type: string
           format: byte
+        content_id:
+          type: string
+          minLength: 1
+          description: Makes it an inline image, which the HTML shows by src="cid:…".
+          maxLength: 255
+          pattern: ^[!#-&*-;=?-~]+$
       required:
       - content
       - filename
@@ -6325,6 +6331,11 @@ components:
           type: boolean
         required:
           type: boolean
+        attachments:
+          type: array
+          items:
+            $ref: '#/components/schemas/AttachmentRequest'
+          maxItems: 100
       required:
       - type
     EventStatus:
@@ -6722,11 +6733,14 @@ components:
           minLength: 1
           description: The category that recipients may have opted out of.
           maxLength: 100
+        from:
+          type: string
+          minLength: 1
+          maxLength: 500
         reply_to:
           type: string
-          format: idn-email
           minLength: 1
-          maxLength: 254
+          maxLength: 500
         send_at:
           type: string
           format: date-time
@@ -8577,6 +8591,11 @@ components:
           type: boolean
         required:
           type: boolean
+        attachments:
+          type: array
+          items:
+            $ref: '#/components/schemas/AttachmentRequest'
+          maxItems: 100
         content:
           $ref: '#/components/schemas/ContentRequest'
         parameters:
@@ -8584,32 +8603,41 @@ components:
         category:
           type: string
           maxLength: 100
+        from:
+          type: string
+          minLength: 1
+          description: Its domain must be in a config's from_domains.
+          maxLength: 500
         reply_to:
           type: string
-          format: idn-email
           minLength: 1
-          maxLength: 254
+          maxLength: 500
         cc:
           type: array
           items:
             type: string
-            format: idn-email
             minLength: 1
-            maxLength: 254
+            maxLength: 500
           maxItems: 49
         bcc:
           type: array
           items:
             type: string
-            format: idn-email
             minLength: 1
-            maxLength: 254
+            maxLength: 500
           maxItems: 49
-        attachments:
-          type: array
-          items:
-            $ref: '#/components/schemas/AttachmentRequest'
-          maxItems: 100
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 10000
+          description: Such as In-Reply-To, References or X-Order.
+        mime:
+          type: string
+          format: byte
+          description: A whole email, in base64. Each entry of `to` gets a copy, as
+            it is written.
       required:
       - channel
     SharedChannelConfig:
@@ -9146,6 +9174,27 @@ components:
           nullable: true
           maxLength: 100
           pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+        from:
+          type: string
+          nullable: true
+          description: Such as Acme <news@example.com>. The name can be Liquid.
+          maxLength: 500
+        reply_to:
+          type: string
+          nullable: true
+          description: It can be Liquid.
+          maxLength: 500
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 10000
+          nullable: true
+          description: Such as In-Reply-To. A value can be Liquid.
+        attachments:
+          type: boolean
+          nullable: true
+          description: Whether to attach the event's files.
         delay:
           type: integer
           maximum: 316224000
@@ -9212,6 +9261,28 @@ components:
           minLength: 1
           maxLength: 100
           pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+        from:
+          type: string
+          nullable: true
+          description: Such as Acme <news@example.com>. The name can be Liquid.
+          maxLength: 500
+        reply_to:
+          type: string
+          nullable: true
+          description: It can be Liquid.
+          maxLength: 500
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 10000
+          nullable: true
+          description: Such as In-Reply-To. A value can be Liquid.
+        attachments:
+          type: boolean
+          nullable: true
+          description: Whether to attach the event's files.
         delay:
           type: integer
           maximum: 316224000

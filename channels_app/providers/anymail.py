@@ -5,12 +5,12 @@ the request, because its own HTTP sessions would bypass the outbound guard.
 """
 
 import asyncio
-import re
 import secrets
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from email.utils import parseaddr, quote
+from email.mime.base import MIMEBase
+from email.utils import parseaddr
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -20,16 +20,17 @@ from django.core.validators import RegexValidator
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 from django.utils.module_loading import import_string
-from rest_framework import serializers
 
-from channels_app import mime
 from channels_app.callbacks import MalformedCallback, ParsedCallback, UnverifiedCallback
+from channels_app.email import mime, raw
+from channels_app.email.headers import flatten
+from channels_app.email.mailboxes import Mailbox, parse_mailbox
 from channels_app.errors import BadContent, BadRecipient, OutcomeUnknown, Temporary
 from channels_app.http import HttpProvider, Reply, Request, status_error
-from channels_app.messages import Channel, Exchange, Message, Receipt
-from channels_app.providers.base import Provider, check_email_size
-from channels_app.providers.smtp import validate_mailbox
-from tenants.api.serializers import SecretField, Strict
+from channels_app.messages import Attachment, Exchange, Message, Receipt
+from channels_app.providers.base import check_email_size
+from channels_app.providers.email import EmailProvider, EmailSettings
+from tenants.api.serializers import SecretField
 
 CALLBACK_USER = "tidings"
 # Our key in the metadata that vendors return with each event.
@@ -47,7 +48,6 @@ _RECEIPT_STATUSES: dict[str, Any] = {
 }
 # What Anymail's parsers raise, besides its own errors, for a body of the wrong shape.
 _BODY_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-_MEDIA_TYPE = re.compile(r"(?!multipart/)[\w.+-]+/[\w.+-]+", re.ASCII)
 _validate_callback_secret = RegexValidator(
     r"\A[A-Za-z0-9_-]{16,128}\Z", "Enter 16 to 128 letters, digits, - or _."
 )
@@ -58,38 +58,49 @@ def api_key_field(**options: Any) -> SecretField:
     return SecretField(trim_whitespace=True, validators=[ascii_only], **options)
 
 
-class AnymailSettings(Strict):
-    from_email = serializers.CharField(validators=[validate_mailbox])
+class AnymailSettings(EmailSettings):
     callback_secret = SecretField(required=False, validators=[_validate_callback_secret])
-
-
-def _format_mailbox(mailbox: mime.Mailbox) -> str:
-    return f'"{quote(mailbox.name)}" <{mailbox.address}>' if mailbox.name else mailbox.address
 
 
 def to_cc_bcc(message: Message) -> dict[str, list[str]]:
     """To, cc and bcc with each address once, because SendGrid rejects duplicates."""
     seen = set()
     fields: dict[str, list[str]] = {"to": [], "cc": [], "bcc": []}
-    for field, texts in zip(fields, ([message.address], message.cc, message.bcc), strict=True):
-        for mailbox in map(mime.parse_mailbox, texts):
+    copies = (map(parse_mailbox, texts) for texts in (message.cc, message.bcc))
+    for field, mailboxes in zip(fields, ([mime.recipient_of(message)], *copies), strict=True):
+        for mailbox in mailboxes:
             if mailbox.address.lower() not in seen:
                 seen.add(mailbox.address.lower())
-                fields[field].append(_format_mailbox(mailbox))
+                fields[field].append(mailbox.readable)
     return fields
 
 
-class AnymailProvider(Provider):
+def _as_mime_part(file: Attachment) -> MIMEBase:
+    """Anymail reads an inline image's id, and a type's parameters, only from a MIME part."""
+    media_type, parameters = mime.content_type_of(file)
+    if media_type.startswith("text/"):
+        # Anymail decodes text, and drops the other parameters unless it finds the charset.
+        parameters["charset"] = parameters.get("charset", "utf-8").lower()
+        try:
+            file.content.decode(parameters["charset"])
+        except (LookupError, ValueError):
+            media_type, parameters = "application/octet-stream", {}
+    part = MIMEBase("application", "octet-stream")
+    part.replace_header("Content-Type", mime.format_content_type(media_type, parameters))
+    part.set_payload(file.content)
+    disposition = "inline" if file.content_id else "attachment"
+    part.add_header("Content-Disposition", disposition, filename=mime.filename_of(file))
+    if file.content_id:
+        part["Content-ID"] = f"<{file.content_id}>"
+    return part
+
+
+class AnymailProvider(EmailProvider):
     """A subclass names its Anymail classes, their options, and the events that suppress."""
 
-    channel = Channel.EMAIL
     backend_path: ClassVar[str]
     view_path: ClassVar[str]
     max_email_bytes: ClassVar[int]
-
-    def __init__(self, settings: Mapping[str, Any]) -> None:
-        super().__init__(settings)
-        self.sender = mime.parse_mailbox(settings["from_email"])
 
     @classmethod
     def new_secrets(cls) -> dict[str, str]:
@@ -132,7 +143,7 @@ class AnymailProvider(Provider):
 
     async def run_encoder(self, encode: Callable[..., Any], message: Message, *args: Any) -> Any:
         """Call `encode`, in a thread if it is slow: with attachments, or to import Anymail."""
-        if message.attachments or "backend" not in vars(self):
+        if message.has_files or "backend" not in vars(self):
             return await asyncio.to_thread(encode, message, *args)
         return encode(message, *args)
 
@@ -183,39 +194,50 @@ class AnymailHttpProvider(AnymailProvider, HttpProvider):
     """A vendor with a plain HTTP API, which is every one except SES."""
 
     accepted_status: ClassVar[int] = 200
+    has_envelope = False
 
     def api_url(self, default: str, version: str = "") -> str:
         """The API's URL. `base_url` may end in the version or not: vendors' docs show both."""
         base_url: str = self.settings.get("base_url") or default
         return f"{base_url.rstrip('/').removesuffix(version)}{version}/"
 
-    def _build_email(self, message: Message) -> EmailMultiAlternatives:
+    def cannot_carry(self, message: Message) -> str:
+        special_type = message.raw.special_type if message.raw else ""
+        return special_type and f"a part of type {special_type}"
+
+    def build_email(self, message: Message, sender: Mailbox) -> EmailMultiAlternatives:
+        reply_to = [parse_mailbox(message.reply_to)] if message.reply_to else []
+        headers = {}
+        if message.raw:
+            message, reply_to, message_id = raw.to_parts(message)
+            headers = {"Message-ID": message_id} if message_id else {}
         # Only validates: it rejects the same addresses and headers as the other email providers.
-        mime.build(replace(message, text="", html="", attachments=()), self.sender)
+        mime.build(replace(message, text="", html="", attachments=()), sender)
         fields: dict[str, Any] = to_cc_bcc(message)
-        if message.reply_to:
-            fields["reply_to"] = [_format_mailbox(mime.parse_mailbox(message.reply_to))]
         email: Any = EmailMultiAlternatives(
-            subject=mime.flatten(message.subject),
-            body=message.text,
-            from_email=_format_mailbox(self.sender),
-            headers={name: mime.flatten(value) for name, value in message.headers.items()},
+            subject=flatten(message.subject),
+            # These vendors refuse an email that has only attachments.
+            body=message.text or ("" if message.html else " "),
+            from_email=sender.readable,
+            reply_to=[mailbox.readable for mailbox in reply_to],
+            headers=headers | {name: flatten(value) for name, value in message.headers.items()},
             alternatives=[(message.html, "text/html")] if message.html else [],
+            attachments=[_as_mime_part(file) for file in message.attachments],
             **fields,
         )
         email.metadata = {DELIVERY_ID: message.id}
-        for file in message.attachments:
-            match = _MEDIA_TYPE.match(file.content_type.lower())
-            name = mime.flatten(file.filename) or "attachment"
-            email.attach(name, file.content, match[0] if match else "application/octet-stream")
         return email
 
-    def _encode(self, message: Message) -> tuple[Any, Request]:
+    def request_params(self, message: Message, sender: Mailbox) -> tuple[Any, dict[str, Any]]:
+        """Anymail's payload, and the arguments of a `requests.Request` that sends it."""
+        payload = self.build_payload(self.build_email(message, sender))
+        return payload, payload.get_request_params(self.backend.api_url)
+
+    def _encode(self, message: Message, sender: Mailbox) -> tuple[Any, Request]:
         import requests
 
-        payload = self.build_payload(self._build_email(message))
         try:
-            params = payload.get_request_params(self.backend.api_url)
+            payload, params = self.request_params(message, sender)
             request: Any = requests.Request(**params).prepare()
         except UnicodeEncodeError:
             raise BadContent("The email holds characters that are not valid Unicode.") from None
@@ -223,9 +245,8 @@ class AnymailHttpProvider(AnymailProvider, HttpProvider):
         check_email_size(len(body), self.max_email_bytes, self.name)
         return payload, Request(str(request.url), headers=request.headers, body=body)
 
-    async def send(self, message: Message, exchange: Exchange) -> Receipt:
-        exchange.unsent = True
-        payload, request = await self.run_encoder(self._encode, message)
+    async def send_as(self, sender: Mailbox, message: Message, exchange: Exchange) -> Receipt:
+        payload, request = await self.run_encoder(self._encode, message, sender)
         reply = await self.http.send(request, exchange)
         is_accepted = reply.status == self.accepted_status
         if is_accepted and (receipt := self._parse_receipt(reply, payload)):

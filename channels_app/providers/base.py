@@ -1,6 +1,6 @@
 """The base class of every provider, and checks that several providers share."""
 
-from collections.abc import Awaitable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Container, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from django.http import HttpRequest
@@ -64,9 +64,20 @@ class Provider:
         """The settings that are not write-only, as someone who may not edit them sees them."""
         return {k: redact_url(v) if k in cls.secret_urls else v for k, v in settings.items()}
 
+    @classmethod
+    def from_domains(cls, settings: Mapping[str, Any], shared: bool) -> Container[str]:
+        """The domains that a message's own From may have."""
+        return ()
+
     def can_handle(self, message: Message) -> bool:
         """Return False to pass the message to the next-ranked config. With none left, it fails."""
         return True
+
+    def cannot_carry(self, message: Message) -> str:
+        """What it would drop from an email, such as "inline images". Empty if nothing."""
+        if message.raw:
+            return "an email that is given as MIME"
+        return "inline images" if any(file.content_id for file in message.attachments) else ""
 
     def send(self, message: Message, exchange: Exchange) -> Receipt | Awaitable[Receipt]:
         """Make one call to the vendor; return its receipt or raise a SendError.

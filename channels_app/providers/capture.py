@@ -9,6 +9,9 @@ class Capture(Provider):
     name = "capture"
     settings_schema = Strict
 
+    def cannot_carry(self, message: Message) -> str:
+        return ""
+
     async def send(self, message: Message, exchange: Exchange) -> Receipt:
         exchange.request = f"Capture {message.channel} to {message.address}"
         exchange.reply = "Kept, not sent"

@@ -1,13 +1,18 @@
 """Email through Mailgun."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest
 
+from channels_app.email import mime
+from channels_app.email.mailboxes import Mailbox
 from channels_app.errors import BadConfig, SendError
 from channels_app.guard import UrlField
 from channels_app.http import Reply, status_error
+from channels_app.messages import Message
 from channels_app.providers.anymail import (
+    DELIVERY_ID,
     SECRET_STEP,
     AnymailHttpProvider,
     AnymailSettings,
@@ -42,6 +47,7 @@ class Mailgun(AnymailHttpProvider):
     backend_path = "anymail.backends.mailgun.EmailBackend"
     view_path = "anymail.webhooks.mailgun.MailgunTrackingWebhookView"
     max_email_bytes = 25 * 1024 * 1024
+    has_envelope = True
     setup_steps = (
         SECRET_STEP,
         "In Mailgun, open Webhooks and choose the sending domain.",
@@ -55,6 +61,25 @@ class Mailgun(AnymailHttpProvider):
             "api_key": self.settings["api_key"],
             "sender_domain": self.settings.get("domain") or self.sender.domain,
             "api_url": self.api_url(DEFAULT_BASE_URL, "/v3"),
+        }
+
+    def cannot_carry(self, message: Message) -> str:
+        return ""
+
+    def request_params(self, message: Message, sender: Mailbox) -> tuple[Any, dict[str, Any]]:
+        """Use the MIME endpoint for what the fields would change, such as an inline file's name."""
+        has_special_files = any(
+            file.content_id or "method" in mime.content_type_of(file)[1]
+            for file in message.attachments
+        )
+        if not (message.raw or has_special_files):
+            return super().request_params(message, sender)
+        email = mime.build(message, sender)
+        payload, params = super().request_params(replace(message, raw=None, attachments=()), sender)
+        return payload, params | {
+            "url": f"{params['url']}.mime",
+            "data": {"to": email.recipients, f"v:{DELIVERY_ID}": message.id},
+            "files": {"message": ("message.eml", email.content)},
         }
 
     def explain(self, reply: Reply) -> SendError:

@@ -23,7 +23,8 @@ _ERROR_CODES: dict[int, Callable[[str], SendError]] = {
     # An address is inactive in one stream only, and also after a complaint or an unsubscribe.
     406: partial(BadRecipient, suppress=""),
     **dict.fromkeys((300, 411), BadContent),
-    **dict.fromkeys((10, 400, 401, 405, 412, 413, 1235, 1236), BadConfig),
+    **dict.fromkeys((400, 401), partial(BadConfig, is_about_sender=True)),
+    **dict.fromkeys((10, 405, 412, 413, 1235, 1236), BadConfig),
 }
 _SUPPRESSING_TYPES = {
     "HardBounce": "hard_bounce",

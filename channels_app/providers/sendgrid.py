@@ -1,12 +1,13 @@
 """Email through Twilio SendGrid."""
 
 import time
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from typing import Any
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
 from cryptography.hazmat.primitives.serialization import load_der_public_key
+from django.core.mail import EmailMultiAlternatives
 from django.http import HttpRequest
 from rest_framework import serializers
 
@@ -62,6 +63,18 @@ class SendGrid(AnymailHttpProvider):
         api_url = self.api_url(DEFAULT_BASE_URL, "/v3")
         return {"api_key": self.settings["api_key"], "api_url": api_url}
 
+    def build_payload(self, email: EmailMultiAlternatives) -> Any:
+        """Anymail drops a type's parameters. SendGrid refuses a charset, but takes a `method`."""
+        payload = super().build_payload(email)
+        part: Any
+        for part, sent in zip(email.attachments, payload.data.get("attachments", ()), strict=True):
+            if sent["type"] == "text/calendar" and (method := part.get_param("method")):
+                sent["type"] += f"; method={method}"
+            elif part.get_content_charset("utf-8") != "utf-8":
+                # Anymail has converted the file to UTF-8.
+                sent["content"] = b64encode(part.get_payload(decode=True)).decode()
+        return payload
+
     def explain(self, reply: Reply) -> SendError:
         reset = reply.headers.get("X-RateLimit-Reset", "")
         if reply.status == 429 and reset.isdecimal():
@@ -70,7 +83,7 @@ class SendGrid(AnymailHttpProvider):
         problems = reply.json()["errors"]
         error = status_error(reply, " ".join([problem["message"] for problem in problems]))
         if any(problem.get("field") in ("from", "from.email") for problem in problems):
-            return BadConfig(str(error))
+            return BadConfig(str(error), is_about_sender=True)
         return error
 
     def view_options(self) -> dict[str, Any]:

@@ -12,8 +12,9 @@ from django.core.mail import EmailMultiAlternatives
 from django.http import HttpRequest
 from yarl import URL
 
-from channels_app import mime
 from channels_app.callbacks import MalformedCallback
+from channels_app.email import mime
+from channels_app.email.mailboxes import Mailbox
 from channels_app.errors import BadConfig, SendError
 from channels_app.messages import Exchange, Message, Receipt
 from channels_app.providers.anymail import (
@@ -29,12 +30,7 @@ from channels_app.transport import aws
 from channels_app.transport.addresses import literal_ip
 
 _NOT_CONFIRMED = "The subscription is not confirmed"
-_BAD_CONFIG_CODES = {
-    "AccountSuspendedException",
-    "SendingPausedException",
-    "MailFromDomainNotVerifiedException",
-    "NotFoundException",
-}
+_BAD_CONFIG_CODES = {"AccountSuspendedException", "SendingPausedException", "NotFoundException"}
 
 
 class SesSettings(AnymailSettings, aws.AwsSettings):
@@ -78,29 +74,30 @@ class Ses(AnymailProvider):
     def backend_options(self) -> dict[str, Any]:
         return {"configuration_set_name": self.settings.get("configuration_set")}
 
-    async def send(self, message: Message, exchange: Exchange) -> Receipt:
-        exchange.unsent = True
-        params = await self.run_encoder(self._encode, message, exchange)
-        large = bool(message.attachments)
+    async def send_as(self, sender: Mailbox, message: Message, exchange: Exchange) -> Receipt:
+        params = await self.run_encoder(self._encode, message, sender, exchange)
         try:
-            response = await self._aws.call("SendEmail", params, exchange, large=large)
+            response = await self._aws.call("SendEmail", params, exchange, large=message.has_files)
         except aws.AwsError as error:
-            raise self._explain(error) from None
+            raise self._explain(error, sender) from None
         return Receipt(provider_id=aws.message_id(response))
 
-    def _encode(self, message: Message, exchange: Exchange) -> Any:
+    def _encode(self, message: Message, sender: Mailbox, exchange: Exchange) -> Any:
         # SES has no metadata, but its events repeat the headers, where Anymail finds this one.
         headers = {**message.headers, "X-Metadata": json.dumps({DELIVERY_ID: message.id})}
-        email = mime.build(replace(message, headers=headers), self.sender)
+        email = mime.build(replace(message, headers=headers), sender)
         check_email_size(len(email.content), self.max_email_bytes, self.name)
         exchange.request_body = email.headers.replace("\r\n", "\n")
-        encoded = _EncodedEmail(email.content, from_email=self.sender.address, **to_cc_bcc(message))
+        encoded = _EncodedEmail(email.content, from_email=sender.address, **to_cc_bcc(message))
         payload = self.build_payload(encoded)
         payload.finalize_payload()
         return payload.params
 
-    def _explain(self, error: aws.AwsError) -> SendError:
-        if error.code in _BAD_CONFIG_CODES or is_unverified_sender(error.text, self.sender.address):
+    def _explain(self, error: aws.AwsError, sender: Mailbox) -> SendError:
+        is_unverified = error.code == "MailFromDomainNotVerifiedException"
+        if is_unverified or is_unverified_sender(error.text, sender.address):
+            return BadConfig(str(error), is_about_sender=True)
+        if error.code in _BAD_CONFIG_CODES:
             return BadConfig(str(error))
         return error.as_send_error()
 

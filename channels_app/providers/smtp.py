@@ -8,36 +8,27 @@ from aiosmtplib import SMTPException, SMTPResponse, SMTPServerDisconnected
 from django.conf import settings as django_settings
 from rest_framework import serializers
 
-from channels_app import mime
+from channels_app.email import mime
+from channels_app.email.mailboxes import Mailbox
 from channels_app.errors import (
     BadConfig,
-    BadContent,
     OutcomeUnknown,
     Scope,
     SendError,
     Temporary,
 )
 from channels_app.guard import HostField, UrlField
-from channels_app.messages import Channel, Exchange, Message, Receipt
-from channels_app.providers.base import Provider
+from channels_app.messages import Exchange, Message, Receipt
+from channels_app.providers.email import EmailProvider, EmailSettings
 from channels_app.providers.smtp_replies import reply_error
 from channels_app.transport.oauth import tenant_id_field
 from channels_app.transport.smtp_connections import DEFAULT_PORTS, Connection, ConnectionPool
-from tenants.api.fields import reject_liquid
-from tenants.api.serializers import SecretField, Strict
+from tenants.api.serializers import SecretField
 
 _OAUTH_SETTINGS = ("tenant_id", "client_id", "client_secret", "token_url", "oauth_scope")
 
 
-def validate_mailbox(text: str) -> None:
-    reject_liquid(text)
-    try:
-        mime.parse_mailbox(text)
-    except BadContent as error:
-        raise serializers.ValidationError(str(error)) from None
-
-
-class SmtpSettings(Strict):
+class SmtpSettings(EmailSettings):
     host = HostField()
     port = serializers.IntegerField(
         min_value=1,
@@ -48,9 +39,6 @@ class SmtpSettings(Strict):
     security = serializers.ChoiceField(list(DEFAULT_PORTS), default="starttls")
     username = serializers.CharField(required=False, allow_blank=True)
     password = SecretField(required=False, allow_blank=True)
-    from_email = serializers.CharField(
-        validators=[validate_mailbox], help_text="Such as Acme <hello@example.com>."
-    )
     tenant_id = tenant_id_field(
         required=False, help_text="OAuth only: the Microsoft Entra directory."
     )
@@ -139,26 +127,23 @@ class _Transaction:
             raise OutcomeUnknown(f"The mail server replied to the message with {reply.code}.")
 
 
-class Smtp(Provider):
+class Smtp(EmailProvider):
     name = "smtp"
-    channel = Channel.EMAIL
     settings_schema = SmtpSettings
     max_in_flight = 8
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         super().__init__(settings)
-        self._sender = mime.parse_mailbox(settings["from_email"])
-        self._pool = ConnectionPool(settings, self._sender)
+        self._pool = ConnectionPool(settings, self.sender)
 
-    async def send(self, message: Message, exchange: Exchange) -> Receipt:
-        exchange.unsent = True
-        if message.attachments:
-            email = await asyncio.to_thread(mime.build, message, self._sender)
+    async def send_as(self, sender: Mailbox, message: Message, exchange: Exchange) -> Receipt:
+        if message.has_files:
+            email = await asyncio.to_thread(mime.build, message, sender)
         else:
-            email = mime.build(message, self._sender)
+            email = mime.build(message, sender)
         exchange.request = (
             f"SMTP {self._pool.host}:{self._pool.port} ({self._pool.security})\n"
-            f"MAIL FROM:<{self._sender.address}>\n"
+            f"MAIL FROM:<{email.sender}>\n"
             + "".join([f"RCPT TO:<{recipient}>\n" for recipient in email.recipients])
         )
         # Recorded as the body, so that a sensitive event's subject and links are not stored.
@@ -179,7 +164,7 @@ class Smtp(Provider):
     async def _send_on(
         self, connection: Connection, email: mime.Email, exchange: Exchange
     ) -> Receipt:
-        transaction = _Transaction(connection, self._sender.address, exchange)
+        transaction = _Transaction(connection, email.sender, exchange)
         reused = connection.messages_sent > 0
         try:
             await transaction.mail_from(reused)

@@ -19,10 +19,10 @@ from aiosmtplib import (
 )
 from aiosmtplib.protocol import SMTPProtocol
 
+from channels_app.email.mailboxes import Mailbox
 from channels_app.errors import BadConfig, Scope, SendError, Temporary
 from channels_app.http import HttpClient
 from channels_app.messages import Exchange
-from channels_app.mime import Mailbox
 from channels_app.transport.addresses import resolve_allowed, tls_context
 from channels_app.transport.oauth import Token, TokenCache
 

@@ -1,6 +1,6 @@
 """Limits on sizes, times and rates; test mode, allowed networks and custom providers."""
 
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
@@ -8,6 +8,11 @@ from environ import Env
 env = Env()
 KB = 1024
 MB = 1024 * KB
+
+
+def _networks(name: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(cidr.strip(), strict=False) for cidr in env.list(name, default=[])]
+
 
 TIDINGS_MAX_EVENT_BYTES = env.int("TIDINGS_MAX_EVENT_BYTES", 5 * MB)
 TIDINGS_MAX_REQUEST_BYTES = env.int("TIDINGS_MAX_REQUEST_BYTES", 25 * MB)
@@ -43,9 +48,8 @@ TIDINGS_RATE_LIMIT = _rate if _rate["count"] else None
 TIDINGS_LEASE_SECONDS = env.float("TIDINGS_LEASE_SECONDS", 30.0)
 TIDINGS_WHATSAPP_POLL_SECONDS = env.float("TIDINGS_WHATSAPP_POLL_SECONDS", 60.0)
 TIDINGS_TEST_MODE = env.bool("TIDINGS_TEST_MODE", False)
-TIDINGS_ALLOWED_NETWORKS = [
-    ip_network(cidr.strip(), strict=False)
-    for cidr in env.list("TIDINGS_ALLOWED_NETWORKS", default=[])
-]
+TIDINGS_ALLOWED_NETWORKS = _networks("TIDINGS_ALLOWED_NETWORKS")
+# Clients in these networks may log in to the SMTP entrance without TLS.
+TIDINGS_SMTP_TRUSTED_NETWORKS = _networks("TIDINGS_SMTP_TRUSTED_NETWORKS")
 # Dotted paths of the operator's own Provider classes.
 TIDINGS_PROVIDERS = [path.strip() for path in env.list("TIDINGS_PROVIDERS", default=[])]

@@ -25,6 +25,8 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         # It logs paths, which may hold tokens. config.http.request_log replaces it.
         "django.request": {"level": "CRITICAL"},
+        # aiosmtpd logs what clients write. The SMTP handler logs its own lines.
+        "mail.log": {"level": "CRITICAL"},
         **{
             app: {"level": env.str("TIDINGS_LOG_LEVEL", "INFO")}
             for app in ("config", "notifications", "channels_app", "tenants")

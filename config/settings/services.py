@@ -21,6 +21,9 @@ TIDINGS_INTAKE_URL = env.str("TIDINGS_INTAKE_URL", "")
 TIDINGS_INTAKE_QUEUE = env.str("TIDINGS_INTAKE_QUEUE", "") or "tidings.events"
 if TIDINGS_INTAKE_URL and not TIDINGS_INTAKE_URL.startswith(("amqp://", "amqps://")):
     raise ImproperlyConfigured("TIDINGS_INTAKE_URL must start with amqp:// or amqps://.")
+TIDINGS_SMTP_PORT = int(env.str("TIDINGS_SMTP_PORT", "") or 0)
+TIDINGS_SMTP_CERT_FILE = env.str("TIDINGS_SMTP_CERT_FILE", "")
+TIDINGS_SMTP_KEY_FILE = env.str("TIDINGS_SMTP_KEY_FILE", "")
 
 _database: dict[str, Any]
 _cache: dict[str, Any]

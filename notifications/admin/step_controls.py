@@ -7,7 +7,7 @@ from channels_app.messages import Channel
 from channels_app.models import ChannelConfig, WhatsAppTemplate
 from notifications.admin.step_summary import summarise_step
 from notifications.models import Template
-from notifications.routing.step_serializers import StepSerializer
+from notifications.routing.step_serializers import EMAIL_FIELDS, StepSerializer
 from tenants.admin.controls import Control, Group, Picker, Rows
 from tenants.admin.field_controls import controls_for
 from tenants.models.shared import Shareable
@@ -79,6 +79,9 @@ def steps_control(tenant_id: int) -> Rows:
         fields["app"].shown_if = {"channel": sorted(app_channels)}
         fields["parameters"].shown_if = {"whatsapp_template": whatsapp_templates}
         fields["fallback_after"].shown_if = {"unless": ["sent"]}
+        for name in EMAIL_FIELDS:
+            fields[name] = fields.pop(name)
+            fields[name].section, fields[name].shown_if = "Email", {"channel": [Channel.EMAIL]}
         for name in TIMING_FIELDS:
             fields[name] = fields.pop(name)
             fields[name].section = "Timing"

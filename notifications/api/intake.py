@@ -64,5 +64,5 @@ class IntakeView(TenantView):
         return Response({"id": event_id}, 202)
 
     def _check_send(self, send: dict[str, Any]) -> list[Any]:
-        check_references(send, self.tenant.id, self.tenant.version)
+        check_references(send, self.tenant.id, self.tenant.version, send.get("source", ""))
         return [send]

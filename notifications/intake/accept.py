@@ -1,4 +1,4 @@
-"""Stores incoming events. Every entry point (REST, gRPC, RabbitMQ, webhooks) calls `accept`.
+"""Stores incoming events. Every entry point (REST, SMTP, gRPC, RabbitMQ, webhooks) calls `accept`.
 
 `accept` validates the events, commits them with the status `received`, and wakes a worker.
 The worker continues in `notifications/routing/router.py`.
@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
+from channels_app.email.mailboxes import domain_of
 from notifications.intake.priority import apply_rules
 from notifications.models import Attachment, Event, IdempotencyKey
 from notifications.models.fields import new_id
@@ -35,7 +36,17 @@ from tenants.models import Tenant
 logger = logging.getLogger(__name__)
 # The request fields that are stored in `Event.options` and in `Event.message`.
 OPTION_FIELDS = ("to", "exclude", "priority", "ttl", "category", "required")
-MESSAGE_FIELDS = ("content", "parameters", "reply_to", "cc", "bcc", "upload")
+MESSAGE_FIELDS = (
+    "content",
+    "parameters",
+    "from",
+    "reply_to",
+    "cc",
+    "bcc",
+    "headers",
+    "raw_email",
+    "upload",
+)
 MAX_KEY_LENGTH = 255
 # A larger event gets its own transaction, so that small events do not wait for it.
 MAX_GROUP_COMMIT_BYTES = 64 * 1024
@@ -55,13 +66,22 @@ class Idempotency:
         if len(key) > MAX_KEY_LENGTH or not key.isprintable():
             message = f"Use at most {MAX_KEY_LENGTH} printable characters."
             raise ValidationError({"Idempotency-Key": message})
-        # An HMAC, because a one-time code in the request could be guessed from a plain hash.
-        secret = settings.SECRET_KEY.encode()
-        return cls(key, hmac.digest(secret, b"\0".join(request), "sha256").hex())
+        return cls(key, _digest(request))
+
+    @classmethod
+    def of_content(cls, entrance: str, *content: bytes) -> "Idempotency":
+        """For a request that has no key, and is a repeat if it has the same content."""
+        digest = _digest(content)
+        return cls(f"{entrance}:{digest}", digest)
 
     def to_row(self, tenant_id: int, event_ids: list[UUID], now: datetime) -> IdempotencyKeyRow:
         ids = jsontext.dumps(event_ids)
         return IdempotencyKeyRow(tenant_id, self.key, self.fingerprint, ids, now)
+
+
+def _digest(request: Iterable[bytes]) -> str:
+    # An HMAC, because a one-time code in the request could be guessed from a plain hash.
+    return hmac.digest(settings.SECRET_KEY.encode(), b"\0".join(request), "sha256").hex()
 
 
 @dataclass(slots=True)
@@ -192,10 +212,12 @@ def build_event_row(
         options["step"] = {k: event[k] for k in StepFields._declared_fields if event.get(k)}
         # An upload's rows keep the version of the template that they were checked with.
         options["step"] |= event.get("pin", {})
+        if "from" in event:
+            options["step"]["from_domain"] = domain_of(event["from"])
         message = {name: event[name] for name in MESSAGE_FIELDS if name in event}
-        if attachments := event.get("attachments"):
-            message["attachments"] = len(attachments)
-            attachment_bytes = sum(len(attachment["content"]) for attachment in attachments)
+    if attachments := event.get("attachments"):
+        message["attachments"] = len(attachments)
+        attachment_bytes = sum(len(attachment["content"]) for attachment in attachments)
     options_text, message_text = jsontext.dumps(options), jsontext.dumps(message)
     priority = options.get("priority", int(Priority.NORMAL))
     return EventRow(

@@ -1,10 +1,8 @@
 """Serializers for the events and direct sends that producers submit."""
 
-import base64
 from contextlib import suppress
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from channels_app.messages import DESTINATION_CHANNELS, Channel
@@ -12,18 +10,21 @@ from notifications.content.render import parts_of
 from notifications.content.serializers import ContentSerializer
 from notifications.delivery.whatsapp.parameters import WhatsAppParametersSerializer
 from notifications.fields import AwareDateTimeField, ObjectField, PriorityField
+from notifications.intake.files import AttachmentsField, MimeField, send_fields
+from notifications.recipients.email_fields import HeadersField, MailboxField, SenderMixin
 from notifications.recipients.fields import (
     BoundedListField,
-    EmailField,
     EntryField,
     IdField,
 )
-from notifications.routing.step_serializers import StepFields
+from notifications.routing.step_serializers import EMAIL_FIELDS, StepFields, reject_unless_email
 from tenants.addresses import normalise_phone
 from tenants.api.fields import SecondsField, reject_liquid
 from tenants.api.serializers import Strict
 
-EMAIL_ONLY = ("reply_to", "cc", "bcc", "attachments")
+EMAIL_ONLY = (*EMAIL_FIELDS, "cc", "bcc")
+# The fields that a whole email can set with X-Tidings-… headers.
+MIME_OPTIONS = ("category", "sensitive")
 
 
 class ExcludeField(IdField):
@@ -47,6 +48,7 @@ class EventSerializer(Strict):
     ttl = SecondsField(required=False, allow_null=True)
     sensitive = serializers.BooleanField(required=False)
     required = serializers.BooleanField(required=False)  # type: ignore[assignment]
+    attachments = AttachmentsField(required=False)
 
 
 class BatchSerializer(Strict):
@@ -55,24 +57,7 @@ class BatchSerializer(Strict):
     )
 
 
-@extend_schema_field({"type": "string", "format": "byte"})
-class Base64Field(serializers.Field):
-    def to_internal_value(self, data: Any) -> bytes:
-        try:
-            return base64.b64decode("".join(data.split()), validate=True)
-        except (AttributeError, ValueError):
-            raise serializers.ValidationError("This is not base64.") from None
-
-
-class AttachmentSerializer(Strict):
-    filename = serializers.RegexField(r"^[^\x00-\x1f\x7f]+\Z", max_length=255)
-    content_type = serializers.RegexField(
-        r"(?a)^[\w.+-]+/[\w.+-]+(; ?[ -~]+)?\Z", max_length=255, default="application/octet-stream"
-    )
-    content = Base64Field()
-
-
-class SendSerializer(StepFields, EventSerializer):
+class SendSerializer(SenderMixin, StepFields, EventSerializer):
     type = serializers.CharField(max_length=200, default="send")
     content = ContentSerializer(required=False)
     # Stored with the content, not in the step, so that they are erased after a sensitive send.
@@ -80,15 +65,23 @@ class SendSerializer(StepFields, EventSerializer):
     category = serializers.CharField(
         max_length=100, required=False, allow_blank=True, validators=[reject_liquid]
     )
-    reply_to = EmailField(required=False)
-    cc = serializers.ListField(child=EmailField(), max_length=49, required=False)
-    bcc = serializers.ListField(child=EmailField(), max_length=49, required=False)
-    attachments = serializers.ListField(
-        child=AttachmentSerializer(), max_length=100, required=False
+    sender = MailboxField(
+        required=False, help_text="Its domain must be in a config's from_domains."
+    )
+    reply_to = MailboxField(required=False)
+    cc = serializers.ListField(child=MailboxField(), max_length=49, required=False)
+    bcc = serializers.ListField(child=MailboxField(), max_length=49, required=False)
+    headers = HeadersField(required=False, help_text="Such as In-Reply-To, References or X-Order.")
+    mime = MimeField(
+        required=False,
+        help_text="A whole email, in base64. Each entry of `to` gets a copy, as it is written.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         channel = attrs["channel"]
+        reject_unless_email(attrs, (*EMAIL_ONLY, "mime"))
+        if "mime" in attrs:
+            attrs = self._expand_mime(attrs)
         if "content" in attrs and attrs.get("template"):
             raise serializers.ValidationError({"content": "Give content or a template, not both."})
         template = attrs.get("template") or attrs.get("whatsapp_template")
@@ -99,9 +92,24 @@ class SendSerializer(StepFields, EventSerializer):
             raise serializers.ValidationError({"content": {"data": message}})
         if channel not in DESTINATION_CHANNELS and not attrs.get("to"):
             raise serializers.ValidationError({"to": "Say who this is for."})
-        if channel != Channel.EMAIL and (given := [name for name in EMAIL_ONLY if attrs.get(name)]):
-            raise serializers.ValidationError({given[0]: "Only an email takes this."})
         return attrs
+
+    def _expand_mime(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """Adds the fields that the email implies. The send's own fields override its headers."""
+        if given := [name for name in ("content", "template", *EMAIL_ONLY) if attrs.get(name)]:
+            raise serializers.ValidationError(
+                {given[0]: "With mime, put this in the email itself."}
+            )
+        options = {}
+        for name, value in attrs["mime"].options.items():
+            try:
+                if name not in MIME_OPTIONS:
+                    raise serializers.ValidationError("Unknown header.")
+                options[name] = self.fields[name].run_validation(value)
+            except serializers.ValidationError as error:
+                header = f"X-Tidings-{name.title()[:100]}"
+                raise serializers.ValidationError({"mime": {header: error.detail}}) from None
+        return options | attrs | send_fields(attrs["mime"])
 
 
 class AcceptedSerializer(serializers.Serializer[Any]):

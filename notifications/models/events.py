@@ -20,7 +20,7 @@ class Event(models.Model):
     data = models.TextField()
     # For routing: to, exclude, priority, ttl and required. A direct send adds step and category.
     options = JsonTextField(default=dict)
-    # For a direct send: content, reply_to, cc, bcc, and the number of attachments.
+    # The number of attachments. A direct send adds its content, and an email's other fields.
     message = JsonTextField(default=dict)
     size = models.PositiveIntegerField(help_text="Bytes, with attachments.")
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
@@ -67,6 +67,7 @@ class Attachment(models.Model):
     filename = models.CharField(max_length=255)
     content_type = models.CharField(max_length=255)
     content = models.BinaryField()
+    content_id = models.CharField(max_length=255, blank=True, db_default="")
 
     def __str__(self) -> str:
         return self.filename

@@ -204,7 +204,9 @@ class Plan:
     def _configs(self, step: Step) -> list[Config]:
         event = self.event.row
         configs = configs_of(event.tenant_id, self.version)
-        return configs.for_message(step.channel, event.source, step.app, step.config)
+        return configs.for_message(
+            step.channel, event.source, step.app, step.config, step.from_domain
+        )
 
     def _destinations(self, step: Step) -> Sequence[Config | None]:
         event = self.event.row

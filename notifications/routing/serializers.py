@@ -86,9 +86,10 @@ class RuleSerializer(ConfigurationSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if self.value_after_save(attrs, "active"):
             tenant = Tenant.objects.only("version").get(pk=self.context["tenant_id"])
+            source = self.value_after_save(attrs, "source") or None
             for index, step in enumerate(self.value_after_save(attrs, "steps")):
                 try:
-                    check_references(step, tenant.pk, tenant.version)
+                    check_references(step, tenant.pk, tenant.version, source)
                 except serializers.ValidationError as error:
                     raise serializers.ValidationError({f"steps[{index}]": error.detail}) from None
             literal = [None if is_liquid(entry) else entry for entry in attrs.get("to", ())]

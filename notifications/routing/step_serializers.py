@@ -1,21 +1,25 @@
 """The serializers of a rule's steps."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from rest_framework import serializers
 
-from channels_app.configs import configs_of
+from channels_app.configs import TenantConfigs, configs_of, sender_refusal
+from channels_app.email.mailboxes import domain_of
 from channels_app.messages import Channel
 from notifications.content.catalogue import template_pins
-from notifications.content.liquid import LiquidError, compile_value
+from notifications.content.liquid import LiquidError, compile_template, compile_value
 from notifications.delivery.whatsapp.parameters import WhatsAppParametersSerializer
 from notifications.delivery.whatsapp.step_validation import validate_whatsapp_step
+from notifications.recipients.email_fields import HeadersField, MailboxField, SenderMixin
 from notifications.recipients.local_time import WEEKDAYS
 from notifications.rules.steps import MAX_DIGEST_EVENTS
-from tenants.api.fields import KeyField, SecondsField
+from tenants.api.fields import KeyField, SecondsField, is_liquid
 from tenants.api.serializers import Strict
+
+EMAIL_FIELDS = ("from", "reply_to", "headers", "attachments")
 
 
 class ThrottleSerializer(Strict):
@@ -69,6 +73,25 @@ def validate_liquid(compiler: Callable[[str], object], source: str) -> str:
     return source
 
 
+class LiquidMailboxField(MailboxField):
+    """A mailbox that may take values from the event, in its name and, if allowed, its address."""
+
+    def __init__(self, *, liquid_address: bool, **options: Any) -> None:
+        super().__init__(allow_blank=True, allow_null=True, required=False, **options)
+        self.liquid_address = liquid_address
+
+    def to_internal_value(self, data: Any) -> str:
+        if not is_liquid(data):
+            return super().to_internal_value(data)
+        if not self.liquid_address:
+            _, bracket, address = data.strip().rpartition("<")
+            if not bracket or is_liquid(address):
+                message = "Only the name can be Liquid, as in {{ data.name }} <news@example.com>."
+                raise serializers.ValidationError(message)
+            super().to_internal_value(bracket + address)
+        return validate_liquid(compile_template, data.strip())
+
+
 class StepFields(Strict):
     """What a rule's step and a direct send have in common."""
 
@@ -79,7 +102,17 @@ class StepFields(Strict):
     whatsapp_template = KeyField(required=False, allow_null=True)
 
 
-class StepSerializer(StepFields):
+class StepSerializer(SenderMixin, StepFields):
+    sender = LiquidMailboxField(
+        liquid_address=False, help_text="Such as Acme <news@example.com>. The name can be Liquid."
+    )
+    reply_to = LiquidMailboxField(liquid_address=True, help_text="It can be Liquid.")
+    headers = HeadersField(
+        required=False, allow_null=True, help_text="Such as In-Reply-To. A value can be Liquid."
+    )
+    attachments = serializers.BooleanField(
+        required=False, allow_null=True, help_text="Whether to attach the event's files."
+    )
     delay = SecondsField(min_value=0, required=False)
     throttle = ThrottleSerializer(required=False, allow_null=True)
     digest = DigestSerializer(required=False, allow_null=True)
@@ -97,15 +130,34 @@ class StepSerializer(StepFields):
     )
     parameters = WhatsAppParametersSerializer(required=False, allow_null=True)
 
+    def validate_headers(self, headers: dict[str, str] | None) -> dict[str, str] | None:
+        for value in (headers or {}).values():
+            validate_liquid(compile_template, value)
+        return headers
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs = {name: value for name, value in attrs.items() if value or name not in EMAIL_FIELDS}
+        reject_unless_email(attrs, EMAIL_FIELDS)
+        if "attachments" in attrs and attrs.get("digest"):
+            raise serializers.ValidationError({"attachments": ["A digest cannot carry files."]})
         if attrs.get("fallback_after") and attrs.get("unless") != "sent":
             message = "Only a step with unless: sent is a fallback."
             raise serializers.ValidationError({"fallback_after": [message]})
         return {name: value for name, value in attrs.items() if value not in (None, "")}
 
 
-def check_references(step: Mapping[str, Any], tenant_id: int, version: int) -> None:
-    """Check that the step's template and config exist, so that a typo is reported at once."""
+def reject_unless_email(attrs: Mapping[str, Any], names: Iterable[str]) -> None:
+    if attrs["channel"] != Channel.EMAIL and (given := [name for name in names if attrs.get(name)]):
+        raise serializers.ValidationError({given[0]: ["Only an email takes this."]})
+
+
+def check_references(
+    step: Mapping[str, Any], tenant_id: int, version: int, source: str | None = ""
+) -> None:
+    """Check that the step's template and config exist, so that a typo is reported at once.
+
+    `source` is None for a rule that matches events of any source.
+    """
     validate_whatsapp_step(step, tenant_id, version)
     template, config, channel = step.get("template"), step.get("config"), step["channel"]
     if template and template not in template_pins(tenant_id, version):
@@ -114,3 +166,18 @@ def check_references(step: Mapping[str, Any], tenant_id: int, version: int) -> N
     if config and not configs_of(tenant_id, version).for_message(channel, "", "", config):
         message = f"There is no active {channel} config called {config}."
         raise serializers.ValidationError({"config": [message]})
+    if step.get("from"):
+        _check_sender(step, configs_of(tenant_id, version), source)
+
+
+def _check_sender(step: Mapping[str, Any], configs: TenantConfigs, source: str | None) -> None:
+    """If there is no config at all, the delivery fails instead, and can be replayed later."""
+    domain, app, named = domain_of(step["from"]), step.get("app", ""), step.get("config") or ""
+    sources = (
+        {"", *(each.source for each in configs.by_id.values())} if source is None else {source}
+    )
+    in_scope = [each for each in sources if configs.for_message(Channel.EMAIL, each, app, named)]
+    if in_scope and not any(
+        configs.for_message(Channel.EMAIL, each, app, named, domain) for each in in_scope
+    ):
+        raise serializers.ValidationError({"from": [sender_refusal(domain, named)]})

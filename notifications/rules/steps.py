@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from channels_app.email.mailboxes import domain_of
 from channels_app.messages import DESTINATION_CHANNELS
 from tenants import jsontext
 
@@ -41,6 +42,14 @@ class Step:
     digest: Digest | None = None
     unless: str = ""  # "read", "delivered" or "sent".
     fallback_after: int | None = None  # Seconds that `unless: sent` waits for an earlier step.
+    # For a rule's email. These are Liquid, except for the sender's address. A send keeps its own
+    # with its content, so that they are erased with it.
+    sender: str = ""
+    reply_to: str = ""
+    headers: dict[str, str] | None = None
+    attachments: bool = False  # Whether it carries the event's.
+    # The domain of the step's or the send's `from`, which limits the choice of config.
+    from_domain: str = ""
     # Routing adds the rest to the snapshot that a delivery keeps, so that a later edit of the
     # rule or the template does not change the delivery.
     rule: str = ""
@@ -58,6 +67,8 @@ class Step:
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Step":
+        if sender := values.get("from"):
+            values = {**values, "sender": sender, "from_domain": domain_of(sender)}
         return msgspec.convert(values, cls)
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from notifications.fields import AwareDateTimeField, ObjectField
 from notifications.models import Upload, UploadRow
 from notifications.models.uploads import UploadKind
-from notifications.recipients.fields import EmailField
+from notifications.recipients.email_fields import MailboxField, SenderMixin
 from notifications.recipients.people import PERSONAL_CHANNELS
 from notifications.routing.step_serializers import StepFields
 from tenants.api.fields import KeyField, SecondsField
@@ -18,7 +18,7 @@ from tenants.api.problems import too_large_error
 from tenants.api.schema import FieldErrorSerializer
 from tenants.api.serializers import Strict
 
-_SEND_OPTIONS = ("parameters", "category", "reply_to", "send_at", "ttl")
+_SEND_OPTIONS = ("parameters", "category", "from", "reply_to", "send_at", "ttl")
 SEND_ONLY_FIELDS = (*StepFields._declared_fields, *_SEND_OPTIONS)
 
 
@@ -26,7 +26,7 @@ def _option(help_text: str) -> serializers.CharField:
     return serializers.CharField(max_length=100, required=False, help_text=help_text)
 
 
-class NewUploadSerializer(StepFields):
+class NewUploadSerializer(SenderMixin, StepFields):
     file = serializers.FileField(max_length=255, help_text="CSV, gzipped CSV or xlsx.")
     kind = serializers.ChoiceField(UploadKind.choices)
     topic = KeyField(required=False, help_text="An import adds everyone to this topic.")
@@ -36,7 +36,8 @@ class NewUploadSerializer(StepFields):
         binary=True, required=False, help_text="Those of the WhatsApp template, as JSON."
     )
     category = _option("The category that recipients may have opted out of.")
-    reply_to = EmailField(required=False)
+    sender = MailboxField(required=False)
+    reply_to = MailboxField(required=False)
     send_at = AwareDateTimeField(required=False)
     ttl = SecondsField(required=False)
 

@@ -10,7 +10,7 @@ from django.db import models
 from django.db.models.functions import Concat
 from drf_spectacular.generators import SchemaGenerator
 
-from channels_app.mime import encode_subject
+from channels_app.email.headers import encode_subject
 from notifications.inbox.live import feeds
 from notifications.models import Delivery, Lane
 from notifications.recipients import links

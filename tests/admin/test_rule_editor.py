@@ -166,7 +166,10 @@ def test_a_step_shows_only_what_its_channel_uses(editor, tenant):
     tenant.post("whatsapp-templates", {"key": "w", "content": {"en": {"body": "A"}}}).expect(201)
     expected = [
         ({"channel": "in_app"}, {"template"}),
-        ({"channel": "email", "unless": "read"}, {"template", "config"}),
+        (
+            {"channel": "email", "unless": "read"},
+            {"template", "config", "from", "reply_to", "attachments"},
+        ),
         ({"channel": "sms"}, {"template", "config", "app"}),
         ({"channel": "push", "unless": "sent"}, {"template", "config", "app", "fallback_after"}),
         ({"channel": "webhook"}, {"config"}),

@@ -6,12 +6,13 @@ from hypothesis import example, given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from channels_app import mime
+from channels_app.email import mime
+from channels_app.email.mailboxes import parse_mailbox
 from channels_app.errors import BadContent
 from channels_app.messages import Attachment
 from tests.fakes.messages import message
 
-SENDER = mime.parse_mailbox('"Café, Inc." <hello@bücher.example>')
+SENDER = parse_mailbox('"Café, Inc." <hello@bücher.example>')
 
 
 def read(**fields):

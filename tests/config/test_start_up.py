@@ -31,7 +31,7 @@ def start_up_error(install, *command):
     return line
 
 
-@pytest.mark.parametrize("command", ["release", "web", "worker", "beat", "grpc", "consume"])
+@pytest.mark.parametrize("command", ["release", "web", "worker", "beat", "grpc", "smtp", "consume"])
 def test_the_procfile_s_processes_refuse_to_run_embedded(fresh, command):
     assert "DATABASE_URL, REDIS_URL" in start_up_error(fresh, command)
     assert not fresh.data_dir.exists()

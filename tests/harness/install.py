@@ -54,6 +54,7 @@ class Install:
         self.data_dir = self.directory / "data"
         self.port = free_port()
         self.grpc_port = free_port()
+        self.smtp_port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.client = Client(self.url)
         self.env = outside_environment() | {
@@ -77,6 +78,7 @@ class Install:
             "REDIS_URL": self.redis.url,
             "PORT": str(self.port),
             "TIDINGS_GRPC_PORT": str(self.grpc_port),
+            "TIDINGS_SMTP_PORT": str(self.smtp_port),
             "TIDINGS_HOST": "127.0.0.1",
             "TIDINGS_PUBLIC_URL": self.url,
             "EMAIL_URL": "consolemail://",
@@ -92,12 +94,17 @@ class Install:
         self.kill()
         self._stack.close()
 
-    def start(self, *, grpc=False):
+    def start(self, *, grpc=False, smtp=False):
         """Start `up`, or the Procfile's long-running processes, and wait until they serve."""
+        if smtp:
+            self.env["TIDINGS_SMTP_PORT"] = str(self.smtp_port)
         if not self.postgres:
             return self.up(*(["--grpc-port", str(self.grpc_port)] if grpc else []))
         if grpc:
             self.spawn("grpc")
+        if smtp:
+            process = self.spawn("smtp")
+            process.wait_for(lambda: "Serving SMTP" in process.log())
         if "TIDINGS_INTAKE_URL" in self.env:
             self.spawn("consume")
         self.spawn("worker")

@@ -7,7 +7,7 @@ import sysconfig
 
 from tests.harness.environment import ROOT
 
-NPM_PACKAGES = ("@stomp/stompjs@7.5.0", "sockjs-client@1.6.1", "ws@8")
+NPM_PACKAGES = ("@stomp/stompjs@7.5.0", "sockjs-client@1.6.1", "ws@8", "nodemailer@7")
 
 
 def borrowing_venv(directory):

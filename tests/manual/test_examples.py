@@ -150,6 +150,35 @@ def test_events_and_sends_are_accepted(reader):
     wait_until_sent(reader.tenant, 2)
 
 
+@follows("docs/email.md")
+def test_the_emails_arrive(reader):
+    with MailServer() as server:
+        add_config(reader.tenant, "email", "smtp", server.settings(from_email="a@example.com"))
+        reader.finish()
+        whole, reply = sorted(server.wait_for(2), key=lambda mail: mail.subject)
+    assert (whole.text, reply.sender) == ("Hello\n", "support@example.com")
+
+
+@follows("docs/smtp.md")
+def test_the_script_s_mail_is_stored(newcomer):
+    tenant = newcomer.install.start(smtp=True).create_tenant("acme")
+    script = newcomer.take("python").replace("2525", str(newcomer.install.smtp_port))
+    exec(script, {"API_KEY": tenant.api_key})
+    assert [event["type"] for event in tenant.list("events")] == ["send"]
+
+
+@follows("docs/recipes.md")
+def test_the_recipes_do_what_they_say(reader):
+    with MailServer() as server:
+        # With no SMS config, the code falls back to email.
+        add_config(reader.tenant, "email", "smtp", server.settings())
+        reader.finish()
+        code, receipt = sorted(server.wait_for(2), key=lambda mail: mail.subject)
+    assert "481516" in code.text
+    assert [file.get_content() for file in receipt.parsed.iter_attachments()] == [b"%PDF-1.7\n"]
+    assert wait_until(lambda: reader.tenant.list("deliveries?reason=digesting"))
+
+
 @follows("docs/deliveries.md")
 def test_a_failed_delivery_is_found_and_replayed(reader):
     to = [{"id": "u1", "phone": "+14155552671"}]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.context import Context
 from benchmarks.report import Row
-from benchmarks.scenarios.interfaces import intake, management, receipts, start_up, uploads
+from benchmarks.scenarios.interfaces import intake, management, receipts, smtp, start_up, uploads
 from benchmarks.scenarios.providers import load_vendor_fakes
 from benchmarks.systems import Tidings
 from tests.harness.producer import Producer
@@ -22,7 +22,7 @@ def run(bench: Context) -> Iterator[Row]:
         # The tests' fakes and steps, which the parts import on first use, need Django set up.
         load_vendor_fakes(tidings)
         yield from intake.rows(bench, tidings, producer)
-        for part in (receipts, uploads, management):
+        for part in (smtp, receipts, uploads, management):
             yield from part.rows(bench, tidings)
     yield from start_up.rows(bench)
     with Tidings(None) as embedded:

@@ -36,11 +36,15 @@ class Command(BaseCommand):
         schema.migrate()
         web.preload()
         services: list[process.Service] = [web.WebServer(listener), Worker(QUEUES), Beat()]
-        # These two are imported only if they are enabled, to keep the usual start quick and small.
+        # These are imported only if they are enabled, to keep the usual start quick and small.
         if grpc_port is not None:
             from config.runtime.rpc import RpcServer
 
             services.append(RpcServer(HOST, grpc_port))
+        if settings.TIDINGS_SMTP_PORT:
+            from config.runtime.smtp import SmtpServer
+
+            services.append(SmtpServer(HOST, settings.TIDINGS_SMTP_PORT))
         if settings.TIDINGS_INTAKE_URL:
             from notifications.intake.rabbitmq.consumer import Consumer
 
@@ -53,6 +57,8 @@ class Command(BaseCommand):
 
 def _welcome_message(local_url: str, demo: Demo | None) -> str:
     lines = ["Tidings is running.", "", f"  Admin:     {settings.TIDINGS_PUBLIC_URL}/admin/"]
+    if settings.TIDINGS_SMTP_PORT:
+        lines.append(f"  SMTP:      {HOST}:{settings.TIDINGS_SMTP_PORT}")
     if demo:
         lines += [
             f"  Email:     {demo.email}",

@@ -3,9 +3,11 @@
 from django.conf import settings
 from msgspec.structs import replace
 
-from channels_app.configs import Config
+from channels_app.configs import Config, sender_refusal
+from channels_app.email import raw
+from channels_app.email.headers import VENDOR_HEADERS
 from channels_app.errors import BadConfig
-from channels_app.messages import Message
+from channels_app.messages import Channel, Message
 from channels_app.transport.sender import get_sender
 from notifications.delivery.lanes import routes
 from notifications.delivery.worker.jobs import Job
@@ -25,7 +27,8 @@ def configs_for(job: Job) -> list[Config]:
     """The configs that may send the delivery, best first."""
     row, step = job.row, job.step
     key = step.config if step.is_personal else row.config or step.config
-    return job.lane_batch.configs.for_message(row.channel, job.event.row.source, step.app, key)
+    source = job.event.row.source
+    return job.lane_batch.configs.for_message(row.channel, source, step.app, key, step.from_domain)
 
 
 def check_lane(job: Job, configs: list[Config], captured: bool) -> Decision | None:
@@ -37,11 +40,26 @@ def check_lane(job: Job, configs: list[Config], captured: bool) -> Decision | No
         return put_back(job.row, batch.fail_over_to)
     if batch.config in configs and not batch.fail_over_to:
         return _move_to_held_route(job) if batch.lane.held_routes and not captured else None
+    # The config that the lane fails over to may not send from this domain, but a later one may.
+    others = [each for each in batch.available_siblings if each in configs]
+    if others and batch.fail_over_to and job.step.from_domain:
+        return put_back(job.row, others[0])
     if configs:
         # Pin a row that cannot fail over, or every claim would take it again.
         return put_back(job.row, configs[0], bool(job.step.config) or batch.config is configs[0])
+    return None if captured else _fail_without_config(job)
+
+
+def _fail_without_config(job: Job) -> Decision:
+    step, source = job.step, job.event.row.source
+    if step.from_domain and job.lane_batch.configs.for_message(
+        step.channel, source, step.app, step.config
+    ):
+        return Decision(
+            Status.FAILED, "from_not_allowed", sender_refusal(step.from_domain, step.config)
+        )
     detail = f"There is no active {job.row.channel} config for this message."
-    return None if captured else Decision(Status.FAILED, "no_channel_config", detail)
+    return Decision(Status.FAILED, "no_channel_config", detail)
 
 
 def _move_to_held_route(job: Job) -> Decision | None:
@@ -66,10 +84,10 @@ def choose_target(job: Job, configs: list[Config], message: Message) -> Target |
     """Use the lane's config if it can send the message. Otherwise move or fail the delivery."""
     config = job.lane_batch.config
     assert config
-    if not _can_handle(config, message):
-        if other := next((other for other in configs if _can_handle(other, message)), None):
+    if what := _cannot_carry(config, message):
+        if other := next((other for other in configs if not _cannot_carry(other, message)), None):
             return put_back(job.row, other, pinned=True)
-        detail = f"The config {config.key} cannot carry this message."
+        detail = f"The config {config.key} cannot carry {what}."
         return Decision(Status.FAILED, "unsupported", detail)
     return target_with_failover(job, configs)
 
@@ -86,9 +104,20 @@ def target_with_failover(job: Job, configs: list[Config]) -> Target:
     return Target(config.account, config, fallback, retry_config, job.platform)
 
 
-def _can_handle(config: Config, message: Message) -> bool:
+def _cannot_carry(config: Config, message: Message) -> str:
+    is_email = message.channel is Channel.EMAIL
+    if is_email and config.shared and (name := _vendor_header(message)):
+        return f"the header {name}, because the config is shared"
     try:
-        return get_sender().provider(config.account).can_handle(message)
+        provider = get_sender().provider(config.account)
     except BadConfig:
         # The send will raise the same error, which opens the lane's circuit breaker.
-        return True
+        return ""
+    if not provider.can_handle(message):
+        return "this message"
+    return provider.cannot_carry(message) if is_email else ""
+
+
+def _vendor_header(message: Message) -> str:
+    written = [name for name, _ in raw.split(message.raw.content)[0]] if message.raw else []
+    return next(filter(VENDOR_HEADERS.fullmatch, [*message.headers, *written]), "")

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from uuid import UUID
 
+from channels_app.email.mailboxes import split_mailbox
 from channels_app.messages import Attachment, Channel
 from notifications import models
 from notifications.content.context import EventContext
@@ -108,7 +109,8 @@ class JobBatch:
         if event_id not in self._attachments:
             rows = models.Attachment.objects.filter(event_id=event_id).order_by("pk")
             self._attachments[event_id] = tuple(
-                Attachment(row.filename, row.content_type, bytes(row.content)) for row in rows
+                Attachment(row.filename, row.content_type, bytes(row.content), row.content_id)
+                for row in rows
             )
         return self._attachments[event_id]
 
@@ -120,4 +122,5 @@ def _addressee(job: Job, person: Person) -> Addressee:
 
 
 def cc_and_bcc(event: EventContext) -> list[str]:
-    return [*event.message.get("cc", ()), *event.message.get("bcc", ())]
+    mailboxes = (*event.message.get("cc", ()), *event.message.get("bcc", ()))
+    return [split_mailbox(text)[1] for text in mailboxes]

@@ -11,7 +11,7 @@ from channels_app.messages import Channel, Message, SourceEvent
 from channels_app.providers.webhook import encode_body
 from notifications.content.render import render_step
 from notifications.delivery.whatsapp import compose
-from notifications.delivery.worker.config_choice import is_captured
+from notifications.delivery.worker.emails import email_fields, shown_fields
 from notifications.delivery.worker.jobs import Job, JobBatch, cc_and_bcc
 from notifications.delivery.worker.results import Decision
 from notifications.recipients import links
@@ -27,14 +27,18 @@ def build_message(job: Job, batch: JobBatch, configs: list[Config]) -> Built:
     """Return the message and its rendered parts, or why a WhatsApp template cannot be used."""
     row, config = job.row, job.lane_batch.config
     parts: dict[str, Any] | Decision = {}
-    link = _unsubscribe_url(job)
+    link, email = _unsubscribe_url(job), dict[str, Any]()
     if row.channel != Channel.WEBHOOK:
         recipient = job.person.fields if job.person else None
         variables = job.event.variables(recipient, link, job.digest_events, job.digest_count)
         if job.step.whatsapp_template:
             parts = compose.compose(job, variables, configs, batch)
+        elif "raw_email" in job.event.message:
+            parts = job.event.message["content"]
         else:
             parts = render_step(job.step, job.event, variables)
+        if row.channel == Channel.EMAIL:
+            email = email_fields(job, batch, variables, link)
     if isinstance(parts, Decision):
         return parts
     message = Message(
@@ -45,7 +49,7 @@ def build_message(job: Job, batch: JobBatch, configs: list[Config]) -> Built:
         callback_url=config.callback_url if config else "",
         expires_at=row.expires_at,
         **parts,
-        **(_email_fields(job, batch, link) if row.channel == Channel.EMAIL else {}),
+        **email,
     )
     return message, parts
 
@@ -59,7 +63,7 @@ def stored_content(job: Job, message: Message, parts: dict[str, Any]) -> dict[st
         return parts | {"encoding": encoding, "segments": segments}
     if message.channel == Channel.WEBHOOK and job.digest_events:
         return {"body": encode_body(message).decode()}
-    return parts
+    return parts | shown_fields(message) if message.channel == Channel.EMAIL else parts
 
 
 def _unsubscribe_url(job: Job) -> str:
@@ -86,25 +90,3 @@ def _source_event(job: Job) -> SourceEvent:
     listed = [replace(e.source_event, data=msgspec.Raw(e.row.data)) for e in job.digest_events]  # type: ignore[arg-type]
     data = jsontext.dumps({"count": job.digest_count, "events": listed})
     return replace(first, id=str(job.row.id), type="digest", data=data)
-
-
-def _email_fields(job: Job, batch: JobBatch, unsubscribe_url: str) -> dict[str, Any]:
-    given, fields = job.event.message, dict[str, Any]()
-    if unsubscribe_url and not job.step.required:
-        fields["headers"] = {
-            "List-Unsubscribe": f"<{unsubscribe_url}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-        }
-    for name in given.keys() & {"cc", "bcc"}:
-        fields[name] = tuple(
-            address
-            for address in given[name]
-            if not (
-                batch.suppression_reason(job, address) or is_captured(job.event.profile, address)
-            )
-        )
-    if "reply_to" in given:
-        fields["reply_to"] = given["reply_to"]
-    if "attachments" in given:
-        fields["attachments"] = batch.attachments(job.event.row.id)
-    return fields

@@ -6,14 +6,14 @@ from google.protobuf.json_format import MessageToDict
 from rest_framework import exceptions
 
 from notifications.intake.accept import Idempotency, accept
+from notifications.intake.authorize import authorize
 from notifications.intake.route_now import RIGHT_TO_PROCESS, process_event
 from notifications.intake.serializers import EventSerializer
 from notifications.states import Entrance
-from tenants.access import Right, TenantRef, find_caller
+from tenants.access import Right, TenantRef
 from tenants.api.bodies import parse_json_body
 from tenants.api.problems import Problem
 from tenants.api.serializers import cached_serializer
-from tenants.api.views import admit_request
 from tenants.profile import profile_of
 
 
@@ -40,20 +40,7 @@ def _authorize(authorization: str, slug: str, needed: Right) -> TenantRef:
     scheme, _, token = authorization.partition(" ")
     if scheme.lower() != "bearer":
         raise exceptions.NotAuthenticated("Send the metadata `authorization: Bearer KEY`.")
-    caller = find_caller(token.strip())
-    if caller is None:
-        raise exceptions.AuthenticationFailed("The key or token is unknown, expired or revoked.")
-    if not (slug and slug.isprintable()):
-        raise exceptions.ValidationError({"tenant": "Give the tenant's slug."})
-    access = caller.access_to(slug)
-    if access is None:
-        raise exceptions.NotFound("You have no tenant with this slug.")
-    tenant, rights = access
-    if not caller.is_operator or needed is Right.SEND:
-        admit_request(tenant, caller.recipient)
-    if not needed & rights:
-        raise exceptions.PermissionDenied("Your key's scope or your role does not allow this.")
-    return tenant
+    return authorize(token, slug, needed)
 
 
 def _to_rest_event(request: Any) -> dict[str, Any]:

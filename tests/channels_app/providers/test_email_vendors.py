@@ -1,93 +1,17 @@
 """What reaches each email vendor, read back from its own request format."""
 
-import email
-import email.policy
-from base64 import b64decode
-from email.utils import getaddresses
-from types import SimpleNamespace
-
 import pytest
 
 from channels_app import errors
 from channels_app.messages import Attachment
 from tests.fakes.http import Answer, Receiver
 from tests.fakes.vendors import vendors
-from tests.fakes.vendors.mailgun import fields_and_files
+from tests.fakes.vendors.delivered import READERS, delivered_by
 
 UNSUBSCRIBE = f"<https://tidings.example.com/unsubscribe/{'aB3_' * 60}>"
 
 
-def addresses(*texts):
-    return [address for _, address in getaddresses([text for text in texts if text])]
-
-
-def read_mime(raw):
-    mail = email.message_from_bytes(raw, policy=email.policy.default)
-    return SimpleNamespace(
-        people=[addresses(mail[name]) for name in ("To", "Cc", "Bcc", "Reply-To")],
-        subject=mail["Subject"],
-        bodies=[mail.get_body([kind]).get_content() for kind in ("plain", "html")],
-        # Undecoded, as a mailbox provider reads it.
-        unsubscribe=dict(mail.raw_items())["List-Unsubscribe"],
-        files={f.get_filename(): f.get_payload(decode=True) for f in mail.iter_attachments()},
-    )
-
-
-def read_graph(request):
-    return read_mime(b64decode(request.body))
-
-
-def read_ses(request):
-    body = request.json()
-    seen = read_mime(b64decode(body["Content"]["Raw"]["Data"]))
-    to, cc, bcc = [body["Destination"][f"{name}Addresses"] for name in ("To", "Cc", "Bcc")]
-    assert seen.people[:3] == [to, cc, []]
-    seen.people[2] = bcc
-    return seen
-
-
-def read_mailgun(request):
-    fields, files = fields_and_files(request)
-    return SimpleNamespace(
-        people=[addresses(*fields.getlist(name)) for name in ("to", "cc", "bcc", "h:Reply-To")],
-        subject=fields["subject"],
-        bodies=[fields["text"], fields["html"]],
-        unsubscribe=fields["h:List-Unsubscribe"],
-        files={file.name: file.read() for file in files.getlist("attachment")},
-    )
-
-
-def read_postmark(request):
-    body = request.json()
-    return SimpleNamespace(
-        people=[addresses(body[name]) for name in ("To", "Cc", "Bcc", "ReplyTo")],
-        subject=body["Subject"],
-        bodies=[body["TextBody"], body["HtmlBody"]],
-        unsubscribe={h["Name"]: h["Value"] for h in body["Headers"]}["List-Unsubscribe"],
-        files={file["Name"]: b64decode(file["Content"]) for file in body["Attachments"]},
-    )
-
-
-def read_sendgrid(request):
-    body = request.json()
-    boxes = [body["personalizations"][0][name] for name in ("to", "cc", "bcc")]
-    return SimpleNamespace(
-        people=[[box["email"] for box in field] for field in (*boxes, body["reply_to_list"])],
-        subject=body["subject"],
-        bodies=[part["value"] for part in body["content"]],
-        unsubscribe=body["headers"]["List-Unsubscribe"],
-        files={file["filename"]: b64decode(file["content"]) for file in body["attachments"]},
-    )
-
-
-READERS = {
-    "graph": read_graph,
-    "ses": read_ses,
-    "mailgun": read_mailgun,
-    "postmark": read_postmark,
-    "sendgrid": read_sendgrid,
-}
-every_vendor = pytest.mark.parametrize("vendor", READERS, indirect=True)
+every_vendor = pytest.mark.parametrize("vendor", [each.provider for each in READERS], indirect=True)
 
 
 @pytest.fixture
@@ -118,17 +42,21 @@ def test_every_part_of_an_email_arrives_intact(sender, vendor):
 
     assert sender.send(vendor.account(), message).error is None
 
-    seen = READERS[vendor.provider](vendor.server.requests[-1])
-    assert seen.people == [
-        ["ada@example.com"],
-        ["grace@example.com"],
-        ["audit@xn--bcher-kva.example"],
-        ["help@example.com"],
+    (seen,) = delivered_by(vendor)
+    shown = [[address for _, address in seen.mailboxes(name)] for name in ("To", "Cc", "Reply-To")]
+    assert shown == [["ada@example.com"], ["grace@example.com"], ["help@example.com"]]
+    assert seen.recipients == [
+        "ada@example.com",
+        "grace@example.com",
+        "audit@xn--bcher-kva.example",
     ]
-    assert seen.subject == "طلبك Bcc: eve@example.com"
-    assert seen.bodies == ["Grüße", "<p>Grüße</p>"]
-    assert seen.unsubscribe == UNSUBSCRIBE
-    assert seen.files == {file.filename: file.content for file in files}
+    assert "Bcc" not in seen.parsed
+    assert seen.parsed["Subject"] == "طلبك Bcc: eve@example.com"
+    assert (seen.body("plain"), seen.body("html")) == ("Grüße", "<p>Grüße</p>")
+    # Undecoded, as a mailbox provider reads it.
+    assert dict(seen.parsed.raw_items())["List-Unsubscribe"] == UNSUBSCRIBE
+    arrived = {f.get_filename(): f.get_payload(decode=True) for f in seen.parsed.iter_attachments()}
+    assert arrived == {file.filename: file.content for file in files}
 
 
 @every_vendor

@@ -117,7 +117,7 @@ class Ses(AwsVendor):
         check_signature(request, "ses")
         body = request.json()
         assert body["Destination"]["ToAddresses"]
-        assert b64decode(body["Content"]["Raw"]["Data"], validate=True).startswith(b"From: ")
+        assert b"\r\nFrom: " in b"\r\n" + b64decode(body["Content"]["Raw"]["Data"], validate=True)
         self.last_id = f"0102-{uuid4()}-000000"
         return Answer(json={"MessageId": self.last_id})
 

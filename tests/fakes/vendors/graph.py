@@ -79,5 +79,5 @@ class Graph(HttpVendor):
         issued = [f"Bearer {TOKEN}{number + 1}" for number in range(self.token_requests)]
         assert request.headers["Authorization"] in issued
         assert request.headers["Content-Type"] == "text/plain"
-        assert b"\r\nTo: " in b64decode(request.body, validate=True)
+        assert b"\r\nTo: " in b"\r\n" + b64decode(request.body, validate=True)
         return Answer(202)

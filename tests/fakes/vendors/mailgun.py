@@ -54,10 +54,13 @@ class Mailgun(HttpVendor):
         }
 
     def accept(self, request):
-        assert (request.method, request.path) == ("POST", "/v3/example.com/messages")
+        is_mime = request.path.endswith(".mime")
+        assert request.method == "POST"
+        assert request.path.removesuffix(".mime") == "/v3/example.com/messages"
         login = b64encode(f"api:{KEY}".encode()).decode()
         assert request.headers["Authorization"] == f"Basic {login}"
-        fields, _ = fields_and_files(request)
-        assert all(fields[name] for name in ("from", "to", "text"))
+        fields, files = fields_and_files(request)
+        assert fields["to"]
+        assert files["message"] if is_mime else fields["from"] and fields["text"]
         self.last_id = f"<{uuid4().hex}@example.com>"
         return Answer(json={"id": self.last_id, "message": "Queued. Thank you."})

@@ -1,3 +1,5 @@
+import re
+
 from channels_app.errors import (
     BadConfig,
     Refused,
@@ -54,5 +56,7 @@ class SendGrid(HttpVendor):
         assert len(everyone) == len(set(everyone))
         assert body["from"]["email"]
         assert body["content"][0]["type"] == "text/plain"
+        for file in body.get("attachments", ()):
+            assert re.fullmatch(r"[^;]+|text/calendar; method=[A-Z]+", file["type"])
         self.last_id = people["custom_args"]["anymail_id"]
         return Answer(202)

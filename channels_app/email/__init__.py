@@ -1,0 +1,1 @@
+"""The email format: addresses, headers, and writing and reading MIME."""

@@ -1,0 +1,78 @@
+"""What an email has besides its subject and body: mailboxes, headers and files."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from channels_app.email.headers import OWN_HEADERS, flatten
+from channels_app.email.mailboxes import Mailbox, split_mailbox
+from channels_app.messages import Message, RawEmail
+from notifications.content.liquid import render_object
+from notifications.delivery.worker.config_choice import is_captured
+from notifications.delivery.worker.jobs import Job, JobBatch
+
+# A longer name is cut, since a mailbox with one could not be read.
+MAX_NAME_LENGTH = 90
+
+
+def email_fields(
+    job: Job, batch: JobBatch, variables: Mapping[str, Any], unsubscribe_url: str
+) -> dict[str, Any]:
+    """The fields of the `Message`, from the rule's step or from the send."""
+    step, given = job.step, job.event.message
+    fields = _from_step(job, variables) if step.rule else _from_send(job, batch)
+    if job.person:
+        fields["name"] = job.person.fields["name"]
+    if unsubscribe_url and not step.required:
+        fields["headers"] = fields.get("headers", {}) | {
+            "List-Unsubscribe": f"<{unsubscribe_url}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        }
+    if "raw_email" in given:
+        (file,) = batch.attachments(job.event.row.id)
+        fields["raw"] = RawEmail(file.content, **given["raw_email"])
+    elif "attachments" in given and (step.attachments or not step.rule):
+        fields["attachments"] = batch.attachments(job.event.row.id)
+    return fields
+
+
+def _from_send(job: Job, batch: JobBatch) -> dict[str, Any]:
+    given = job.event.message
+    fields = {name: given[name] for name in given.keys() & {"reply_to", "headers"}}
+    if "from" in given:
+        fields["sender"] = given["from"]
+    for name in given.keys() & {"cc", "bcc"}:
+        fields[name] = tuple(text for text in given[name] if _may_copy(job, batch, text))
+    return fields
+
+
+def _may_copy(job: Job, batch: JobBatch, mailbox: str) -> bool:
+    address = split_mailbox(mailbox)[1]
+    return not (batch.suppression_reason(job, address) or is_captured(job.event.profile, address))
+
+
+def _from_step(job: Job, variables: Mapping[str, Any]) -> dict[str, Any]:
+    """A `reply_to` or a header that renders as nothing is left out."""
+    step, fields = job.step, dict[str, Any]()
+    if step.sender or step.reply_to:
+        sources = {"sender": step.sender, "reply_to": step.reply_to}
+        fields = {name: _tidy(text) for name, text in render_object(sources, variables).items()}
+    if step.headers:
+        rendered = render_object(step.headers, variables)
+        fields["headers"] = {name: flatten(text) for name, text in rendered.items() if text.strip()}
+    return fields
+
+
+def _tidy(rendered: str) -> str:
+    """All that comes before the last address is its name, whatever the event's data put there."""
+    name, bracket, address = flatten(rendered).rpartition("<")
+    if not bracket:
+        return address
+    name = split_mailbox(f"{name[:MAX_NAME_LENGTH]}<a>")[0]
+    return Mailbox(name, address.removesuffix(">")).readable
+
+
+def shown_fields(message: Message) -> dict[str, Any]:
+    """Those that the delivery's content shows."""
+    headers = {k: v for k, v in message.headers.items() if not OWN_HEADERS.fullmatch(k)}
+    shown = {"from": message.sender, "reply_to": message.reply_to, "headers": headers}
+    return {name: value for name, value in shown.items() if value}

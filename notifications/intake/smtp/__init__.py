@@ -1,0 +1,1 @@
+"""The SMTP entrance. Each email becomes a direct send."""
