@@ -77,11 +77,11 @@ class _ParserProcess:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         self._pipe, child_pipe = Pipe()
-        script = Path(__file__).with_name("html_process.py")
         with child_pipe:
-            # -P keeps this folder off the child's path, where html.py would shadow Python's own.
             self._child = subprocess.Popen(
-                [sys.executable, "-P", script, str(child_pipe.fileno())],
+                [sys.executable, "-m", f"{__package__}.html_process", str(child_pipe.fileno())],
+                # With -m, Python finds our package in the working folder.
+                cwd=Path(__file__).parents[2],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[child_pipe.fileno()],

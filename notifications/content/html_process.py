@@ -1,31 +1,31 @@
-"""The child process that parses HTML for html.py. It imports nothing of Tidings."""
+"""The child process that parses HTML for html.py. It does not load Django."""
 
 import resource
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from css_inline import CSSInliner
-from inscriptis import get_text
-from inscriptis.css_profiles import CSS_PROFILES
-from inscriptis.model.config import ParserConfig
+from notifications.content import css_inliner, html_text
 
 MAX_MEMORY_BYTES = 512 * 1024 * 1024
+# Making text takes up to three calls for each level of nesting.
+MAX_CALL_DEPTH = 10_000
 
-# With link tags kept, the inliner fetches no URL and reads no file.
-INLINER = CSSInliner(link_tags="keep", keep_uninlined_css="all")
-CONFIG = ParserConfig(css=CSS_PROFILES["strict"], display_links=True, deduplicate_captions=True)
-JOBS = {
-    "document": INLINER.inline,
-    "fragment": lambda html: INLINER.inline_fragment(html, ""),
-    "text": lambda html: get_text(html, CONFIG).strip(),
+JOBS: dict[str, Callable[[str], str]] = {
+    "document": lambda html: css_inliner.inline(html, is_document=True),
+    "fragment": lambda html: css_inliner.inline(html, is_document=False),
+    "text": html_text.to_text,
 }
 
 
 def run_job(job: str, html: str, max_bytes: int) -> tuple[str, str]:
     try:
         result = JOBS[job](html)
+    except MemoryError:
+        # The parent reports the memory limit, and starts a new process for the next job.
+        sys.exit(1)
     except Exception as error:
         # The error's own text may quote event data.
         return "failed", type(error).__name__
@@ -40,6 +40,7 @@ def serve(parent: Connection) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    sys.setrecursionlimit(MAX_CALL_DEPTH)
     parent.send("ready")
     while True:
         job, html, seconds, max_bytes = parent.recv()
