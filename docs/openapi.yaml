@@ -5412,8 +5412,10 @@ components:
       - created_at
       - id
       - key
+      - name
       - prefix
       - revoked_at
+      - scope
     ApiKeyRequest:
       type: object
       properties:
@@ -5487,8 +5489,12 @@ components:
           type: number
           format: double
       required:
+      - config
+      - detail
       - number
       - outcome
+      - provider
+      - reply
       - request
       - seconds
       - started_at
@@ -5727,14 +5733,23 @@ components:
           format: date-time
           readOnly: true
       required:
+      - active
+      - app
       - callback_url
       - channel
       - created_at
       - key
+      - max_in_flight
       - paused
       - problem
       - problem_at
       - provider
+      - rank
+      - rate_limit
+      - retry
+      - settings
+      - source
+      - status_events
       - updated_at
     ChannelConfigRequest:
       type: object
@@ -5977,13 +5992,22 @@ components:
           format: date-time
           nullable: true
       required:
+      - address
       - attempt_count
       - channel
+      - config
       - created_at
+      - detail
       - due_at
+      - ended_at
       - event
+      - expires_at
+      - id
       - notification
       - priority
+      - provider_id
+      - reason
+      - recipient
       - status
     DeliveryDetail:
       type: object
@@ -6058,16 +6082,25 @@ components:
           items:
             $ref: '#/components/schemas/Receipt'
       required:
+      - address
       - attempt_count
       - attempts
       - channel
+      - config
       - content
       - created_at
+      - detail
       - due_at
+      - ended_at
       - event
+      - expires_at
+      - id
       - notification
       - priority
+      - provider_id
+      - reason
       - receipts
+      - recipient
       - status
       - step
     DeliveryStatus:
@@ -6109,7 +6142,9 @@ components:
           format: date-time
           readOnly: true
       required:
+      - app
       - created_at
+      - platform
       - token
     DeviceRequest:
       type: object
@@ -6286,9 +6321,15 @@ components:
       - decisions
       - deliveries
       - entrance
+      - id
       - more_to_come
       - priority
+      - reason
       - rules
+      - send_at
+      - sensitive
+      - source
+      - status
       - type
     EventRequest:
       type: object
@@ -6306,9 +6347,11 @@ components:
         to:
           type: array
           items:
-            oneOf:
+            anyOf:
             - type: string
-            - type: object
+            - $ref: '#/components/schemas/InlineRecipientRequest'
+            - $ref: '#/components/schemas/TopicEntryRequest'
+            - $ref: '#/components/schemas/MembersEntryRequest'
         exclude:
           type: array
           items:
@@ -6496,6 +6539,89 @@ components:
           writeOnly: true
           description: How much longer the previous secret is accepted. When the secret
             changes, the default is a day. 0 ends it now. In seconds.
+    InlineRecipientRequest:
+      type: object
+      properties:
+        email:
+          nullable: true
+          oneOf:
+          - type: string
+            format: idn-email
+            maxLength: 254
+          - type: string
+            maxLength: 0
+        phone:
+          type: string
+          nullable: true
+        name:
+          type: string
+          nullable: true
+          maxLength: 200
+        locale:
+          nullable: true
+          oneOf:
+          - type: string
+            maxLength: 35
+            pattern: ^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$
+          - type: string
+            maxLength: 0
+        timezone:
+          type: string
+          nullable: true
+        data:
+          nullable: true
+        quiet_hours:
+          allOf:
+          - $ref: '#/components/schemas/QuietHoursRequest'
+          nullable: true
+        id:
+          type: string
+    LocaleContent:
+      type: object
+      properties:
+        subject:
+          type: string
+        text:
+          type: string
+        html:
+          type: string
+        url:
+          type: string
+        email:
+          $ref: '#/components/schemas/TemplateParts'
+        sms:
+          $ref: '#/components/schemas/TemplateParts'
+        push:
+          $ref: '#/components/schemas/PushParts'
+        whatsapp:
+          $ref: '#/components/schemas/TemplateParts'
+        chat:
+          $ref: '#/components/schemas/TemplateParts'
+        in_app:
+          $ref: '#/components/schemas/TemplateParts'
+    LocaleContentRequest:
+      type: object
+      properties:
+        subject:
+          type: string
+        text:
+          type: string
+        html:
+          type: string
+        url:
+          type: string
+        email:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        sms:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        push:
+          $ref: '#/components/schemas/PushPartsRequest'
+        whatsapp:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        chat:
+          $ref: '#/components/schemas/TemplatePartsRequest'
+        in_app:
+          $ref: '#/components/schemas/TemplatePartsRequest'
     LoginRequest:
       type: object
       properties:
@@ -6580,6 +6706,7 @@ components:
       - invitation_sent
       - name
       - recipient
+      - role
     MemberRequest:
       type: object
       properties:
@@ -6592,6 +6719,18 @@ components:
           $ref: '#/components/schemas/RoleEnum'
       required:
       - email
+    MembersEntryRequest:
+      type: object
+      properties:
+        members:
+          $ref: '#/components/schemas/MembersEnum'
+      required:
+      - members
+    MembersEnum:
+      enum:
+      - true
+      type: boolean
+      description: '* `True` - True'
     NewPasswordRequest:
       type: object
       properties:
@@ -6681,11 +6820,22 @@ components:
           type: string
           readOnly: true
       required:
+      - allowed_origins
       - api_key
+      - branding
       - created_at
+      - daily_caps
       - ingest_secret
+      - locale
+      - name
+      - phone_region
+      - rate_limit
+      - retention_days
       - slug
       - suspended
+      - test_allow
+      - test_mode
+      - timezone
     NewUploadRequest:
       type: object
       properties:
@@ -7301,11 +7451,8 @@ components:
           nullable: true
           oneOf:
           - type: string
-            anyOf:
-            - format: idn-email
-            - maxLength: 0
+            format: idn-email
             maxLength: 254
-            format: email
           - type: string
             maxLength: 0
         phone:
@@ -7357,6 +7504,7 @@ components:
             oneOf:
             - type: string
             - type: object
+              additionalProperties: true
         category:
           type: string
           maxLength: 100
@@ -7459,7 +7607,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContentRequest'
+            $ref: '#/components/schemas/LocaleContentRequest'
         sample:
           allOf:
           - $ref: '#/components/schemas/SampleRequest'
@@ -7558,7 +7706,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContentRequest'
+            $ref: '#/components/schemas/LocaleContentRequest'
         sample:
           allOf:
           - $ref: '#/components/schemas/SampleRequest'
@@ -7934,7 +8082,9 @@ components:
           format: date-time
           readOnly: true
       required:
+      - address
       - created_at
+      - detail
       - status
     Recipient:
       type: object
@@ -7945,11 +8095,8 @@ components:
           nullable: true
           oneOf:
           - type: string
-            anyOf:
-            - format: idn-email
-            - maxLength: 0
+            format: idn-email
             maxLength: 254
-            format: email
           - type: string
             maxLength: 0
         phone:
@@ -7982,6 +8129,14 @@ components:
           readOnly: true
       required:
       - created_at
+      - data
+      - email
+      - id
+      - locale
+      - name
+      - phone
+      - quiet_hours
+      - timezone
     RecipientExport:
       type: object
       properties:
@@ -8071,11 +8226,8 @@ components:
           nullable: true
           oneOf:
           - type: string
-            anyOf:
-            - format: idn-email
-            - maxLength: 0
+            format: idn-email
             maxLength: 254
-            format: email
           - type: string
             maxLength: 0
         phone:
@@ -8196,7 +8348,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContentRequest'
+            $ref: '#/components/schemas/LocaleContentRequest'
     Rendered:
       type: object
       properties:
@@ -8329,6 +8481,7 @@ components:
             oneOf:
             - type: string
             - type: object
+              additionalProperties: true
         category:
           type: string
           maxLength: 100
@@ -8360,9 +8513,18 @@ components:
           format: date-time
           readOnly: true
       required:
+      - active
+      - category
+      - condition
       - created_at
+      - event_type
       - key
+      - priority
+      - required
+      - source
       - steps
+      - to
+      - ttl
       - updated_at
     RuleRequest:
       type: object
@@ -8389,6 +8551,7 @@ components:
             oneOf:
             - type: string
             - type: object
+              additionalProperties: true
         category:
           type: string
           maxLength: 100
@@ -8566,9 +8729,11 @@ components:
         to:
           type: array
           items:
-            oneOf:
+            anyOf:
             - type: string
-            - type: object
+            - $ref: '#/components/schemas/InlineRecipientRequest'
+            - $ref: '#/components/schemas/TopicEntryRequest'
+            - $ref: '#/components/schemas/MembersEntryRequest'
         exclude:
           type: array
           items:
@@ -8718,14 +8883,24 @@ components:
           items:
             type: string
       required:
+      - active
+      - app
       - callback_url
       - channel
       - created_at
+      - granted_to
       - key
+      - max_in_flight
       - paused
       - problem
       - problem_at
       - provider
+      - rank
+      - rate_limit
+      - retry
+      - settings
+      - source
+      - status_events
       - updated_at
     SharedChannelConfigRequest:
       type: object
@@ -8808,7 +8983,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContent'
+            $ref: '#/components/schemas/LocaleContent'
         sample:
           allOf:
           - $ref: '#/components/schemas/Sample'
@@ -8832,7 +9007,11 @@ components:
       required:
       - content
       - created_at
+      - default_locale
+      - granted_to
       - key
+      - layout
+      - sample
       - updated_at
       - version
     SharedTemplateRequest:
@@ -8857,7 +9036,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContentRequest'
+            $ref: '#/components/schemas/LocaleContentRequest'
         sample:
           allOf:
           - $ref: '#/components/schemas/SampleRequest'
@@ -8907,8 +9086,11 @@ components:
             type: string
       required:
       - approvals
+      - category
       - content
       - created_at
+      - default_locale
+      - granted_to
       - key
       - updated_at
     SharedWhatsAppTemplateRequest:
@@ -8973,7 +9155,12 @@ components:
           type: string
       required:
       - detail
+      - email
+      - phone
       - reason
+      - recipient
+      - rule
+      - topic
     SkipReason:
       enum:
       - condition_false
@@ -9027,8 +9214,13 @@ components:
           type: string
       required:
       - detail
+      - email
       - event
+      - phone
       - reason
+      - recipient
+      - rule
+      - topic
     Source:
       type: object
       properties:
@@ -9360,8 +9552,14 @@ components:
       required:
       - created_at
       - entrance
+      - id
       - priority
+      - reason
       - rules
+      - send_at
+      - sensitive
+      - source
+      - status
       - type
     SubscribersRequest:
       type: object
@@ -9369,9 +9567,9 @@ components:
         recipients:
           type: array
           items:
-            oneOf:
+            anyOf:
             - type: string
-            - type: object
+            - $ref: '#/components/schemas/InlineRecipientRequest'
       required:
       - recipients
     Suppression:
@@ -9397,7 +9595,9 @@ components:
       - address
       - channel
       - created_at
+      - detail
       - id
+      - reason
     SuppressionRequest:
       type: object
       properties:
@@ -9433,7 +9633,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContent'
+            $ref: '#/components/schemas/LocaleContent'
         sample:
           allOf:
           - $ref: '#/components/schemas/Sample'
@@ -9453,55 +9653,12 @@ components:
       required:
       - content
       - created_at
+      - default_locale
       - key
+      - layout
+      - sample
       - updated_at
       - version
-    TemplateContent:
-      type: object
-      properties:
-        subject:
-          type: string
-        text:
-          type: string
-        html:
-          type: string
-        url:
-          type: string
-        email:
-          $ref: '#/components/schemas/TemplateParts'
-        sms:
-          $ref: '#/components/schemas/TemplateParts'
-        push:
-          $ref: '#/components/schemas/PushParts'
-        whatsapp:
-          $ref: '#/components/schemas/TemplateParts'
-        chat:
-          $ref: '#/components/schemas/TemplateParts'
-        in_app:
-          $ref: '#/components/schemas/TemplateParts'
-    TemplateContentRequest:
-      type: object
-      properties:
-        subject:
-          type: string
-        text:
-          type: string
-        html:
-          type: string
-        url:
-          type: string
-        email:
-          $ref: '#/components/schemas/TemplatePartsRequest'
-        sms:
-          $ref: '#/components/schemas/TemplatePartsRequest'
-        push:
-          $ref: '#/components/schemas/PushPartsRequest'
-        whatsapp:
-          $ref: '#/components/schemas/TemplatePartsRequest'
-        chat:
-          $ref: '#/components/schemas/TemplatePartsRequest'
-        in_app:
-          $ref: '#/components/schemas/TemplatePartsRequest'
     TemplateParts:
       type: object
       properties:
@@ -9546,7 +9703,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContentRequest'
+            $ref: '#/components/schemas/LocaleContentRequest'
         sample:
           allOf:
           - $ref: '#/components/schemas/SampleRequest'
@@ -9573,7 +9730,7 @@ components:
         content:
           type: object
           additionalProperties:
-            $ref: '#/components/schemas/TemplateContent'
+            $ref: '#/components/schemas/LocaleContent'
         created_at:
           type: string
           format: date-time
@@ -9582,6 +9739,7 @@ components:
       - content
       - created_at
       - default_locale
+      - layout
       - version
     Tenant:
       type: object
@@ -9647,9 +9805,20 @@ components:
           description: Maximum messages a day on each channel. The last 10% is kept
             for urgent ones.
       required:
+      - allowed_origins
+      - branding
       - created_at
+      - daily_caps
+      - locale
+      - name
+      - phone_region
+      - rate_limit
+      - retention_days
       - slug
       - suspended
+      - test_allow
+      - test_mode
+      - timezone
     TenantRequest:
       type: object
       properties:
@@ -9778,6 +9947,16 @@ components:
           type: integer
         removed:
           type: integer
+    TopicEntryRequest:
+      type: object
+      properties:
+        topic:
+          type: string
+          minLength: 1
+          maxLength: 100
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+      required:
+      - topic
     Totals:
       type: object
       properties:
@@ -9922,11 +10101,21 @@ components:
           format: date-time
           nullable: true
       required:
+      - bad
+      - cancelled
       - columns
+      - created
       - created_at
+      - detail
+      - ended_at
       - filename
+      - id
       - kind
       - options
+      - processed
+      - rows
+      - status
+      - updated
     UploadColumn:
       type: object
       properties:
@@ -9996,8 +10185,13 @@ components:
           format: date-time
           readOnly: true
       required:
+      - by_hand
+      - category
       - config
       - language
+      - name
+      - provider_id
+      - reason
       - status
       - tenant
       - updated_at
@@ -10317,8 +10511,10 @@ components:
           readOnly: true
       required:
       - approvals
+      - category
       - content
       - created_at
+      - default_locale
       - key
       - updated_at
     WhatsAppTemplateRequest:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from channels_app import push
@@ -116,6 +117,8 @@ class ChannelPartsField(NestedObjectField):
         return parts
 
 
+# Client generators give the name TemplateContent to the `content` property of Template.
+@extend_schema_serializer(component_name="LocaleContent")
 class TemplateContentSerializer(TemplatePartsSerializer):
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {name: ChannelPartsField(name) for name in TEMPLATE_CHANNELS}

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -128,9 +129,11 @@ class TopicEntry(Strict):
     topic = KeyField()
 
 
-@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object"}]})
 class EntryField(serializers.Field):
     """An entry of `to`: a recipient's id, a recipient, {"topic": key} or {"members": true}."""
+
+    # The objects that the OpenAPI document lists for this field.
+    documented_as: tuple[type[Strict], ...] = (InlineRecipient, TopicEntry, MembersEntry)
 
     @cached_property
     def _inline(self) -> InlineRecipient:
@@ -147,6 +150,18 @@ class EntryField(serializers.Field):
 
     def to_representation(self, value: Any) -> Any:
         return value
+
+
+class EntryFieldExtension(OpenApiSerializerFieldExtension):
+    target_class = EntryField
+    match_subclasses = True
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> Any:
+        objects = [
+            auto_schema.resolve_serializer(serializer(), direction).ref
+            for serializer in self.target.documented_as
+        ]
+        return {"anyOf": [{"type": "string"}, *objects]}
 
 
 class BoundedListField(serializers.ListField):

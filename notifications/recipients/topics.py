@@ -11,7 +11,7 @@ from rest_framework.exceptions import ValidationError
 
 from notifications.content.usage import check_unused, topic_users
 from notifications.models import Recipient, Subscription, Topic
-from notifications.recipients.fields import BoundedListField, EntryField
+from notifications.recipients.fields import BoundedListField, EntryField, InlineRecipient
 from notifications.sql import dialect, people
 from tenants.api.fields import KeyField
 from tenants.api.serializers import ConfigurationSerializer, Strict
@@ -37,6 +37,8 @@ class TopicSerializer(ConfigurationSerializer):
 
 
 class SubscriberField(EntryField):
+    documented_as = (InlineRecipient,)
+
     def to_internal_value(self, data: Any) -> Any:
         entry = super().to_internal_value(data)
         if isinstance(entry, dict) and "id" not in entry:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from channels_app.messages import Channel
@@ -19,6 +20,10 @@ MAX_STEPS = 20
 VARIABLES = {"data", "event", "recipient", "tenant", "locale", "timezone"}
 
 
+# Any value may be Liquid, so the formats of an event's entries do not apply.
+@extend_schema_field(
+    {"oneOf": [{"type": "string"}, {"type": "object", "additionalProperties": True}]}
+)
 class RuleEntryField(EntryField):
     """An entry of a rule's `to`, which may take values from the event."""
 

@@ -52,21 +52,21 @@ class ApiSchema(AutoSchema):
             self.method = method
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        """Leave out an inherited docstring: it describes a base class, not this component."""
         schema = super()._map_basic_serializer(serializer, direction)
-        if not type(force_instance(serializer)).__doc__:
+        serializer = force_instance(serializer)
+        # An inherited docstring describes a base class, not this component.
+        if not type(serializer).__doc__:
             schema.pop("description", None)
+        # A stored row is shown with all its fields, including those that a request may omit.
+        if direction == "response" and isinstance(serializer, serializers.ModelSerializer):
+            schema["required"] = sorted(schema["properties"])
         return schema
 
     def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **kwargs)
-        if not isinstance(field, serializers.CharField):
-            return schema
-        if schema.get("format") == "email":
+        if isinstance(field, serializers.EmailField) and schema.get("format") == "email":
             # A domain may be in any script.
             schema["format"] = "idn-email"
-        if field.allow_blank and (keys := schema.keys() & {"format", "pattern"}):
-            schema["anyOf"] = [{name: schema.pop(name) for name in sorted(keys)}, {"maxLength": 0}]
         return schema
 
     def get_override_parameters(self) -> list[Any]:
