@@ -1,11 +1,12 @@
-"""Environments for what a user installs: Tidings as a package, and JavaScript clients."""
+"""Environments for what a user installs: Tidings as a package, its clients and other packages."""
 
 import fcntl
+import shutil
 import subprocess
 import sys
 import sysconfig
 
-from tests.harness.environment import ROOT
+from tests.harness.environment import ROOT, outside_environment
 
 NPM_PACKAGES = ("@stomp/stompjs@7.5.0", "sockjs-client@1.6.1", "ws@8", "nodemailer@7")
 
@@ -27,3 +28,28 @@ def node_modules():
         fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel tests share the folder.
         subprocess.run(["npm", "install", "--prefix", folder, *options, *NPM_PACKAGES], check=True)
     return folder / "node_modules"
+
+
+def run(*command, cwd=None, env=None):
+    """Return what the command prints. It must succeed."""
+    env = outside_environment() | {"PYTHONPATH": ""} | (env or {})
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def venv_with(directory, *requirements):
+    """Make a venv that has only these requirements, from the package index. Return its bin."""
+    run(sys.executable, "-m", "venv", "--without-pip", directory)
+    pip = [sys.executable, "-m", "pip", "--python", directory / "bin/python"]
+    run(*pip, "install", "--quiet", "--no-compile", "--disable-pip-version-check", *requirements)
+    return directory / "bin"
+
+
+def copy_clients(directory):
+    """Copy what the clients are built from, so that a build leaves nothing in the checkout."""
+    built = shutil.ignore_patterns("node_modules", "dist", "schema.ts", "*.tgz", "__pycache__")
+    shutil.copytree(ROOT / "clients", directory / "clients", ignore=built)
+    (directory / "docs").mkdir()
+    shutil.copy(ROOT / "docs/openapi.yaml", directory / "docs")
+    return directory / "clients"

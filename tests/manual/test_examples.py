@@ -10,10 +10,13 @@ import amqp
 import openpyxl
 import pytest
 import yaml
+from django.core.mail import send_mail
+from django.test import override_settings
 from playwright.sync_api import expect
 
 from tests.acceptance.live.conftest import page, site  # noqa: F401
 from tests.acceptance.steps import add_config, wait_until_sent
+from tests.clients.conftest import clients, node_app, run_typescript  # noqa: F401
 from tests.fakes.http import Answer, Receiver
 from tests.fakes.smtp import MailServer
 from tests.fakes.vendors.meta import Meta
@@ -60,10 +63,11 @@ def mail_server(reader):
 
 @follows("README.md")
 def test_the_readme_ends_in_a_captured_email(newcomer):
-    newcomer.finish()
+    newcomer.follow(2)
+    exec(newcomer.take("python"), {})
     demo = Client(newcomer.install.url, newcomer.swaps["tk_…"], "/api/v1/tenants/demo/")
-    (email,) = wait_until(lambda: demo.list("deliveries?channel=email&status=sent"))
-    assert email["config"] == "capture-email"
+    wait_until(lambda: len(demo.list("deliveries?channel=email&status=sent")) == 2)
+    assert {email["config"] for email in demo.list("deliveries?channel=email")} == {"capture-email"}
 
 
 @follows("docs/first-steps.md")
@@ -177,6 +181,22 @@ def test_the_recipes_do_what_they_say(reader):
     assert "481516" in code.text
     assert [file.get_content() for file in receipt.parsed.iter_attachments()] == [b"%PDF-1.7\n"]
     assert wait_until(lambda: reader.tenant.list("deliveries?reason=digesting"))
+
+
+@pytest.mark.needs("npm")
+@follows("docs/clients.md")
+def test_the_clients_send(reader, node_app, monkeypatch):  # noqa: F811
+    tenant = reader.tenant
+    monkeypatch.setenv("API_KEY", tenant.api_key)
+    add_config(tenant, "email", "capture", {})
+    exec(reader.take("python"), {})
+    (node_app / "example.ts").write_text(reader.take("ts"))
+    run_typescript(node_app, "example", {})
+    exec(reader.take("python"), defined := {})
+    with override_settings(**{name: defined[name] for name in defined if name.isupper()}):
+        send_mail("Hello", "From Django", None, ["ada@example.com"])
+    exec(reader.take("python"), {})
+    assert [event["type"] for event in tenant.list("events")] == ["send", *["order.shipped"] * 2]
 
 
 @follows("docs/deliveries.md")
