@@ -5445,7 +5445,7 @@ components:
           minLength: 1
           default: application/octet-stream
           maxLength: 255
-          pattern: (?a)^[\w.+-]+/[\w.+-]+(; ?[ -~]+)?$
+          pattern: ^[\w.+-]+/[\w.+-]+(; ?[ -~]+)?$
         content:
           type: string
           format: byte

@@ -1,6 +1,7 @@
 """Serializer fields for the files that a request carries: attachments, or a whole email."""
 
 import base64
+import re
 from typing import Any
 
 from django.conf import settings
@@ -39,7 +40,9 @@ class ContentIdField(serializers.RegexField):
 class AttachmentSerializer(Strict):
     filename = serializers.RegexField(r"^[^\x00-\x1f\x7f]+\Z", max_length=255)
     content_type = serializers.RegexField(
-        r"(?a)^[\w.+-]+/[\w.+-]+(; ?[ -~]+)?\Z", max_length=255, default="application/octet-stream"
+        re.compile(r"^[\w.+-]+/[\w.+-]+(; ?[ -~]+)?\Z", re.ASCII),
+        max_length=255,
+        default="application/octet-stream",
     )
     content = Base64Field()
     content_id = ContentIdField(

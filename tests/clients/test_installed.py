@@ -1,11 +1,13 @@
 """The clients, and clients generated from the OpenAPI file, installed outside the checkout."""
 
+import json
 import os
 import re
 import shutil
 import sys
 
 import pytest
+import yaml
 
 from tests.acceptance.steps import add_config, wait_until_sent
 from tests.clients.conftest import PROGRAMS, access_to, run_typescript
@@ -117,3 +119,11 @@ def test_openapi_typescript_generates_a_whole_client(node_app, customer):
     # This is the type of an object whose properties the schema does not give.
     assert not re.search(r"^ +\S.*Record<string, never>", (node_app / "api.ts").read_text(), re.M)
     run_typescript(node_app, "generated", access_to(customer))
+
+
+@pytest.mark.needs("node")
+def test_the_schema_s_patterns_are_valid_in_javascript():
+    found = re.findall(r"^ +pattern: (.+)", OPENAPI.read_text(), re.M)
+    patterns = sorted({yaml.safe_load(pattern) for pattern in found})
+    assert patterns
+    run("node", "--eval", f"{json.dumps(patterns)}.forEach((pattern) => RegExp(pattern))")
