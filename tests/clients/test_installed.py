@@ -19,7 +19,10 @@ pytestmark = [pytest.mark.slow, pytest.mark.embedded]
 OPENAPI = ROOT / "docs/openapi.yaml"
 SETTINGS = """
 import os
-EMAIL_BACKEND = "tidings_client.django.EmailBackend"
+if "MAILERS" in globals():
+    MAILERS = {"default": {"BACKEND": "tidings_client.django.EmailBackend"}}
+else:
+    EMAIL_BACKEND = "tidings_client.django.EmailBackend"
 TIDINGS = {name: os.environ[name] for name in ("URL", "TENANT", "API_KEY")}
 DEFAULT_FROM_EMAIL = "Shop <shop@acme.example>"
 """
