@@ -17,6 +17,7 @@ from notifications.intake.smtp.handler import Handler, keep_credentials
 THREADS = 4
 MAX_SHUTDOWN_SECONDS = 20
 MAX_LOGIN_TRIES = 5
+_PLAIN_PATH = re.compile(r"<([\w.+=-]+@[\w.-]+)>(.*)", re.ASCII)
 _AUTH_PARAMETER = re.compile(r" AUTH=\S+", re.IGNORECASE)
 
 
@@ -24,6 +25,11 @@ class _Connection(SMTP):
     # The standard allows 1,000 bytes, but scripts write HTML on one line. Intake encodes those.
     line_length_limit = 1024 * 1024
     is_receiving = False
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        # The full address parser takes an eighth of the time of a small email.
+        plain = _PLAIN_PATH.fullmatch(arg)
+        return (plain[1], plain[2]) if plain else super()._getaddr(arg)
 
     async def smtp_MAIL(self, arg: str | None) -> None:
         # A server that offers AUTH must take this parameter (RFC 4954), but aiosmtpd refuses it.

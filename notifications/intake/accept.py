@@ -25,7 +25,7 @@ from notifications.recipients.mistaken_ids import mistaken_id_errors
 from notifications.recipients.people import inline_rows
 from notifications.routing.step_serializers import StepFields
 from notifications.sql import dialect, people
-from notifications.sql.events import EventRow, IdempotencyKeyRow
+from notifications.sql.events import AttachmentRow, EventRow, IdempotencyKeyRow
 from notifications.sql.group_commit import GroupCommit
 from notifications.states import Priority, RoutingPriority
 from tenants import jsontext
@@ -92,7 +92,7 @@ class _RequestRows:
     key: IdempotencyKeyRow | None
     # Created here and not in routing, so that the producer's next event can refer to them by id.
     inline_recipients: list[tuple[int, Any]]
-    attachments: list[Attachment]
+    attachments: list[AttachmentRow]
 
     @property
     def has_only_events(self) -> bool:
@@ -139,7 +139,7 @@ def accept(
     entries = (entry for event in events for entry in event.get("to", ()))
     inline_recipients = [(tenant_id, to) for to in entries if isinstance(to, dict) and "id" in to]
     attachments = [
-        Attachment(event_id=event_id, **attachment)
+        AttachmentRow(event_id, **attachment)
         for event_id, event in zip(ids, events, strict=True)
         for attachment in event.get("attachments", ())
     ]
@@ -152,6 +152,22 @@ def accept(
         for event_id in ids:
             logger.debug("Event accepted", extra={"tenant_id": tenant_id, "event_id": event_id})
     return ids
+
+
+def accept_together(
+    tenant: TenantRef, entrance: str, requests: Sequence[tuple[Any, Idempotency | None]]
+) -> list[UUID] | None:
+    """Stores several requests, each of one validated event, in one commit.
+
+    If any repeats an idempotency key, it stores none and returns None.
+    """
+    now = datetime.now(UTC)
+    with dialect.write_transaction():
+        ids = accept(tenant, entrance, lambda: [event for event, _ in requests])
+        keys = zip((idempotency for _, idempotency in requests), ids, strict=True)
+        all_new = _insert_keys(key.to_row(tenant.id, [each], now) for key, each in keys if key)
+        transaction.set_rollback(not all_new)
+    return ids if all_new else None
 
 
 def check_ids(tenant_id: int, events: Sequence[Mapping[str, Any]]) -> None:
@@ -180,18 +196,17 @@ def _insert(requests: list[_RequestRows]) -> None:
     """Inserts the rows of one or more requests in one transaction."""
     inline_recipients = (entry for each in requests for entry in each.inline_recipients)
     with dialect.write_transaction(atomic=not all(each.has_only_events for each in requests)):
-        if not insert_keys(each.key for each in requests if each.key):
+        if not _insert_keys(each.key for each in requests if each.key):
             raise _DuplicateKeyError
         people.create_or_fill(inline_rows(inline_recipients, datetime.now(UTC)))
         dialect.insert(Event, [row for each in requests for row in each.events])
-        if attachments := [file for each in requests for file in each.attachments]:
-            Attachment.objects.bulk_create(attachments)
+        dialect.insert_binary(Attachment, [file for each in requests for file in each.attachments])
 
 
 _group_commit = GroupCommit(_insert)
 
 
-def insert_keys(keys: Iterable[IdempotencyKeyRow]) -> bool:
+def _insert_keys(keys: Iterable[IdempotencyKeyRow]) -> bool:
     """Returns whether all keys were new. It waits for a transaction that has inserted the same."""
     # Sorted, so that two transactions cannot deadlock.
     rows = sorted(keys, key=lambda row: row.key)

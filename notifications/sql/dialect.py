@@ -27,6 +27,8 @@ SKIP_LOCKED = "FOR UPDATE SKIP LOCKED" if POSTGRES else ""
 GREATEST = "GREATEST" if POSTGRES else "MAX"
 LEAST = "LEAST" if POSTGRES else "MIN"
 
+# This keeps a statement within both databases' limits on parameters.
+MAX_BINARY_ROWS = 100
 # The queue's tables change faster than their statistics. Without these settings the planner may
 # read a whole backlog to find its first hundred rows.
 _BEGIN = """SELECT clock_timestamp(), set_config('enable_seqscan', 'off', true),
@@ -155,6 +157,16 @@ def insert(model: type[Model], rows: Sequence[msgspec.Struct], conflict: str = "
         rows,
         prepare=True,
     )
+
+
+def insert_binary(model: type[Model], rows: Sequence[msgspec.Struct]) -> None:
+    """Insert rows that hold bytes, which `insert` would pass through JSON."""
+    for start in range(0, len(rows), MAX_BINARY_ROWS):
+        batch = list(map(msgspec.structs.astuple, rows[start : start + MAX_BINARY_ROWS]))
+        values = ", ".join([f"({', '.join(['%s'] * len(batch[0]))})"] * len(batch))
+        params = [value if POSTGRES else _to_sqlite(value) for row in batch for value in row]
+        sql = f"INSERT INTO {model._meta.db_table} ({columns(type(rows[0]))}) VALUES {values}"
+        execute(sql, params)
 
 
 def update(

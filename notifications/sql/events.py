@@ -40,6 +40,14 @@ class EventRow(Struct):
     upload_id: UUID | None = None
 
 
+class AttachmentRow(Struct):
+    event_id: UUID
+    filename: str
+    content_type: str
+    content: bytes
+    content_id: str = ""
+
+
 class IdempotencyKeyRow(Struct):
     tenant_id: int
     key: str
@@ -100,6 +108,13 @@ def load(ids: Iterable[UUID], *, options: bool) -> dict[UUID, EventRow]:
         names = names.replace('"options"', "'{}'").replace('"decisions"', "'[]'")
     sql = f"SELECT {names} FROM notifications_event WHERE {in_list('id', 'ids')}"
     return {row.id: row for row in fetch(EventRow, sql, ids=list(ids))}
+
+
+def attachments(event_ids: Iterable[UUID]) -> list[AttachmentRow]:
+    """Each event's, in the order in which they were given."""
+    sql = f"""SELECT {columns(AttachmentRow)} FROM notifications_attachment
+        WHERE {in_list("event_id", "ids")} ORDER BY event_id, id"""
+    return fetch(AttachmentRow, sql, ids=list(event_ids))
 
 
 def tenant_versions(tenant_ids: Iterable[int]) -> dict[int, int]:

@@ -6,6 +6,7 @@ import smtplib
 import ssl
 import subprocess
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from ipaddress import ip_network
 from types import SimpleNamespace
@@ -146,6 +147,22 @@ def test_a_resent_email_gets_the_first_id_and_any_other_gets_its_own(install, te
     assert first == again and first[0] == 250
     ids = [text.split()[-1] for _, text in (first, *others)]
     assert [event["id"] for event in tenant.list("events")] == ids[::-1]
+
+
+def test_among_concurrent_emails_each_gets_its_own_reply(install, tenant):
+    def send(number):
+        # Each is sent twice, and every fifth is bad.
+        header = "From: nobody" if number % 5 == 0 else "Subject: Hi"
+        with logged_in(install, tenant) as client:
+            return [submit(client, f"Message-ID: <{number}.{n}@a>\n{header}\n\n") for n in range(5)]
+
+    with ThreadPoolExecutor(20) as threads:
+        replies = list(threads.map(send, [*range(10)] * 2))
+
+    assert replies[:10] == replies[10:]
+    assert [{code for code, _ in each} for each in replies[:5]] == [{554}, *[{250}] * 4]
+    ids = [text.split()[-1] for each in replies[:10] for code, text in each if code == 250]
+    assert sorted(ids) == sorted(event["id"] for event in tenant.list("events"))
 
 
 def test_lone_line_feeds_and_long_lines_from_a_script_arrive(install, tenant):

@@ -13,10 +13,9 @@ from benchmarks.network import smtp_load
 from benchmarks.network.receivers import MailReceiver
 from benchmarks.report import Row, Target
 from benchmarks.scenarios.email import smtp_tenant
-from benchmarks.scenarios.interfaces.timing import rate_row
+from benchmarks.scenarios.interfaces.timing import CONNECTIONS, rate_row
 from benchmarks.systems import Tidings
 
-CONNECTIONS = 16
 LARGE_EMAILS = 20
 PARAGRAPH = "Your statement is ready, and lists what has changed since the last one.\n"
 

@@ -28,10 +28,10 @@ def email_fields(
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         }
     if "raw_email" in given:
-        (file,) = batch.attachments(job.event.row.id)
+        (file,) = batch.attachments[job.row.event_id]
         fields["raw"] = RawEmail(file.content, **given["raw_email"])
-    elif "attachments" in given and (step.attachments or not step.rule):
-        fields["attachments"] = batch.attachments(job.event.row.id)
+    elif job.has_attachments:
+        fields["attachments"] = batch.attachments[job.row.event_id]
     return fields
 
 

@@ -1,5 +1,6 @@
 """Loads what claimed rows need in order to be sent: events, recipients and suppressions."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -7,7 +8,6 @@ from uuid import UUID
 
 from channels_app.email.mailboxes import split_mailbox
 from channels_app.messages import Attachment, Channel
-from notifications import models
 from notifications.content.context import EventContext
 from notifications.delivery.worker.claim import Claim, LaneBatch
 from notifications.recipients import preferences
@@ -44,6 +44,11 @@ class Job:
     # For a fallback: each event whose earlier steps it must stop, with the event's notification.
     overdue: dict[UUID, UUID] = field(default_factory=dict)
 
+    @property
+    def has_attachments(self) -> bool:
+        """A direct send carries its files. A rule's step has to ask for the event's."""
+        return "attachments" in self.event.message and (self.step.attachments or not self.step.rule)
+
 
 @dataclass
 class JobBatch:
@@ -76,7 +81,6 @@ class JobBatch:
         for event in self.events.values() if channel == Channel.EMAIL else ():
             addresses.update((event.row.tenant_id, address) for address in cc_and_bcc(event))
         self._suppressed = SuppressionLookup(channel, addresses)
-        self._attachments: dict[UUID, tuple[Attachment, ...]] = {}
 
     def _new_job(self, batch: LaneBatch, row: ClaimedDelivery) -> Job:
         step, person = parse_step(row.step), None
@@ -105,14 +109,14 @@ class JobBatch:
         tenant_id, required = job.row.tenant_id, job.step.required
         return self._suppressed.reason(tenant_id, address, required=required, marketing=marketing)
 
-    def attachments(self, event_id: UUID) -> tuple[Attachment, ...]:
-        if event_id not in self._attachments:
-            rows = models.Attachment.objects.filter(event_id=event_id).order_by("pk")
-            self._attachments[event_id] = tuple(
-                Attachment(row.filename, row.content_type, bytes(row.content), row.content_id)
-                for row in rows
-            )
-        return self._attachments[event_id]
+    @cached_property
+    def attachments(self) -> dict[UUID, tuple[Attachment, ...]]:
+        """By event, for the jobs that carry them. A claim is limited by its events' sizes."""
+        found: dict[UUID, tuple[Attachment, ...]] = defaultdict(tuple)
+        for row in events.attachments({j.row.event_id for j in self.jobs if j.has_attachments}):
+            file = Attachment(row.filename, row.content_type, row.content, row.content_id)
+            found[row.event_id] += (file,)
+        return found
 
 
 def _addressee(job: Job, person: Person) -> Addressee:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from typing import Any
@@ -15,11 +14,10 @@ from django.conf import settings
 from rest_framework.exceptions import APIException, ValidationError
 
 from channels_app.transport.sender import log_exception
-from notifications.intake.accept import Idempotency, accept, insert_keys
+from notifications.intake.accept import Idempotency, accept, accept_together
 from notifications.intake.serializers import EventSerializer
 from notifications.intake.signatures import has_valid_signature
 from notifications.intake.source_webhooks import INTERNAL_KEY_PREFIX
-from notifications.sql import dialect
 from notifications.states import Entrance
 from tenants import jsontext
 from tenants.access import TenantRef, find_tenant
@@ -110,21 +108,13 @@ def _verify(message: BrokerMessage, tenant: TenantRef | None) -> TenantRef:
 
 def _store_batch(tenant: TenantRef, messages: list[BrokerMessage]) -> bool:
     """Stores all messages in one commit. Returns False, storing none, if any is a repeat or bad."""
-    now = datetime.now(UTC)
     try:
-        events = [message.validate(tenant) for message in messages]
-        with dialect.write_transaction():
-            ids = accept(tenant, Entrance.EVENT, lambda: events)
-            all_new = insert_keys(
-                message.idempotency.to_row(tenant.id, [event_id], now)
-                for message, event_id in zip(messages, ids, strict=True)
-            )
-            db.transaction.set_rollback(not all_new)
+        requests = [(message.validate(tenant), message.idempotency) for message in messages]
+        return accept_together(tenant, Entrance.EVENT, requests) is not None
     except Exception as error:
         if _is_outage(error):
             raise
         return False
-    return all_new
 
 
 def _store_one(tenant: TenantRef, message: BrokerMessage) -> None:

@@ -3,23 +3,22 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable
 from concurrent.futures import Executor
 from ipaddress import ip_address
-from typing import Any, TypeVar
+from typing import Any
 
 from aiosmtpd.smtp import MISSING, SMTP, AuthResult, Envelope, LoginPassword, Session
 from django.conf import settings
 from rest_framework.exceptions import ValidationError
 
 from channels_app.transport.sender import log_exception
-from notifications.intake.smtp.submit import Login, check_login, submit
+from notifications.intake.smtp.batches import Batcher
+from notifications.intake.smtp.submit import Login, Submission, check_login
 from notifications.recipients.email_fields import MailboxField
 from tenants import jsontext
 from tenants.api import problems
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 # By the HTTP status of the same error. A client tries again after a 4xx.
 LOGIN_REPLIES = {**dict.fromkeys((400, 401, 403, 404), "535 5.7.8"), 503: "454 4.7.0"}
@@ -48,6 +47,7 @@ def keep_credentials(
 class Handler:
     def __init__(self, threads: Executor) -> None:
         self.threads = threads
+        self.batcher = Batcher(threads)
 
     async def handle_EHLO(
         self, server: SMTP, session: Session, envelope: Envelope, hostname: str, lines: list[str]
@@ -72,9 +72,10 @@ class Handler:
         return await self._check_login(await server.auth_LOGIN(server, args))
 
     async def _check_login(self, result: AuthResult) -> AuthResult:
+        login: Any = result.auth_data
         try:
             if result.success:
-                await self._in_thread(check_login, result.auth_data)
+                await asyncio.wrap_future(self.threads.submit(check_login, login))
         except Exception as error:
             reply = _reply_for(error, "AUTH", LOGIN_REPLIES)
             return AuthResult(success=False, handled=False, message=reply)
@@ -99,20 +100,17 @@ class Handler:
         return MISSING
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+        login: Any = session.auth_data
         content = _STUFFED_DOT.sub(b"\n.", envelope.original_content or b"")
-        try:
-            event_id = await self._in_thread(submit, session.auth_data, envelope.rcpt_tos, content)
-        except Exception as error:
-            return _reply_for(error, "DATA", EMAIL_REPLIES)
-        return f"250 2.0.0 Queued as {event_id}"
+        result = await self.batcher.submit(login, Submission(envelope.rcpt_tos, content))
+        if isinstance(result, Exception):
+            return _reply_for(result, "DATA", EMAIL_REPLIES)
+        return f"250 2.0.0 Queued as {result}"
 
     async def handle_exception(self, error: Exception) -> str:
         # Such as a failed TLS handshake, which is the client's fault.
         logger.warning("Command failed", extra={"code": type(error).__name__})
         return f"{TRY_AGAIN} The command failed."
-
-    async def _in_thread(self, work: Callable[..., T], *args: Any) -> T:
-        return await asyncio.wrap_future(self.threads.submit(work, *args))
 
 
 def _may_log_in(session: Session) -> bool:
