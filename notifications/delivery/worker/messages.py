@@ -27,7 +27,8 @@ def build_message(job: Job, batch: JobBatch, configs: list[Config]) -> Built:
     """Return the message and its rendered parts, or why a WhatsApp template cannot be used."""
     row, config = job.row, job.lane_batch.config
     parts: dict[str, Any] | Decision = {}
-    link, email = _unsubscribe_url(job), dict[str, Any]()
+    email: dict[str, Any] = {}
+    link = _unsubscribe_url(job)
     if row.channel != Channel.WEBHOOK:
         recipient = job.person.fields if job.person else None
         variables = job.event.variables(recipient, link, job.digest_events, job.digest_count)

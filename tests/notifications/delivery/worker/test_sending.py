@@ -180,6 +180,7 @@ def test_attempts_keep_the_exchange_without_its_secrets(tenant, receiver):
     shown = json.dumps([attempt, tenant.list("channel-configs")])
 
     assert receiver.url in attempt["request"] and '{"n":1}' in attempt["request"]
+    assert '{"n":1}' not in models.Attempt.objects.get().request, "Only the event stores the body."
     assert "200" in attempt["reply"] and "thanks" in attempt["reply"]
     assert "marker-secret" not in shown and secret not in shown
 
