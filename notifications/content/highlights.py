@@ -50,6 +50,9 @@ def highlights(event_type: str, data: Any, count: int) -> list[Field]:
     values = _values(data)
     main = _main_object(event_type, data)
     all_fit = len(values) <= count
+    if not all_fit:
+        # At one depth, `total` and `status` say more than `account_name` or `billing_reason`.
+        values.sort(key=lambda value: (value[3], _is_qualified_fact(value[1])))
     fields: list[Field] = []
     links: list[tuple[bool, int]] = []
     for name, key, root, depth, value in values:
@@ -70,6 +73,10 @@ def highlights(event_type: str, data: Any, count: int) -> list[Field]:
     if all_fit:
         return sorted(fields, key=lambda field: min(field[2], MAIN_LINK))
     return list(islice(_distinct(sorted(fields, key=itemgetter(2)), count), count))
+
+
+def _is_qualified_fact(key: str) -> bool:
+    return _rank_of_name(key) == FACT and len(_words(key)) > 1
 
 
 def _is_for_people(link: str) -> bool:

@@ -134,3 +134,14 @@ def test_no_length_of_text_cuts_a_link(channel):
 
         assert f"Url: {link}" in single and len(single) <= {"sms": 300, "chat": 1500}[channel]
         assert set(re.findall(r"\bht[^\s;]*", f"{single} {digest}")) == {link}
+
+
+def test_a_short_message_prefers_plainly_named_facts():
+    invoice = {
+        **dict.fromkeys(("account_name", "billing_reason", "customer_name"), "other"),
+        **{"currency": "usd", "customer_tax_status": "none", "number": "A-7", "status": "open"},
+        "total": 4900,
+    }
+    context = {"event": {"type": "invoice.sent", "source": ""}, "data": invoice}
+    lines = default_message("push", context, NullTranslations())["text"].splitlines()
+    assert lines[:4] == ["Currency: usd", "Number: A-7", "Status: open", "Total: 4900"]
