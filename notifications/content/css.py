@@ -39,6 +39,8 @@ _GROUPS = (
     r"border-.*radius",
     r"border-(?!.*radius|collapse|spacing).*",
 )
+# `min-width: 0` is left out. MJML uses it to collapse an accordion, whose text must not be lost.
+_WIDE_SCREEN = re.compile(r"(?:\s|only|all|screen|and|\(\s*min-width\s*:\s*[1-9][^()]*\))++")
 _LOGICAL = re.compile(r"-(?:inline|block)\b.*")
 _LOGICAL_SIZE = re.compile(r"(?:inline|block)-size")
 
@@ -116,6 +118,11 @@ def is_for_every_screen(media: str | None) -> bool:
     """Reads the `media` attribute of a style element."""
     queries = {query.strip() for query in (media or "all").lower().split(",")}
     return bool(queries & {"all", "screen"})
+
+
+def is_for_wide_screen(media: str | None) -> bool:
+    """Whether a media query list asks for no more than a screen of some minimum width."""
+    return any(map(_WIDE_SCREEN.fullmatch, (media or "all").lower().split(",")))
 
 
 def parse_selectors(prelude: str) -> list[Selector]:

@@ -38,6 +38,8 @@ class Rule:
     sheet: int
     is_conditional: bool
     is_editable: bool
+    # The preludes of the at-rules around it, such as `@media print`.
+    at_rules: tuple[str, ...] = ()
 
 
 class Entry(NamedTuple):
@@ -46,6 +48,11 @@ class Entry(NamedTuple):
     declaration: Declaration
     rule: Rule | None
     position: int
+
+
+def without_repeats(sheets: Sequence[Sheet]) -> tuple[Sheet, ...]:
+    """A loop in a template may repeat a sheet. Its last copy overrides the others."""
+    return tuple(dict.fromkeys(reversed(sheets)))[::-1]
 
 
 def read_rules(sheets: Sequence[Sheet]) -> tuple[list[Rule], set[str]]:
@@ -62,12 +69,14 @@ def read_rules(sheets: Sequence[Sheet]) -> tuple[list[Rule], set[str]]:
     return sorted(rules, key=lambda rule: rule.selector.specificity), animated
 
 
-def _rules_in(parent: Block, sheet: int, conditional: bool, editable: bool) -> Iterator[Rule]:
+def _rules_in(
+    parent: Block, sheet: int, conditional: bool, editable: bool, at_rules: tuple[str, ...] = ()
+) -> Iterator[Rule]:
     for block in parent.children:
         if _CONDITION.match(block.prelude):
-            yield from _rules_in(block, sheet, True, editable)
+            yield from _rules_in(block, sheet, True, editable, (*at_rules, block.prelude))
         elif block.prelude.lower().startswith("@layer"):
-            yield from _rules_in(block, sheet, True, False)
+            yield from _rules_in(block, sheet, True, False, (*at_rules, block.prelude))
         elif block.prelude.lower().startswith("@scope"):
             yield from _nested_rules(block, sheet)
         elif not block.prelude.startswith("@"):
@@ -77,7 +86,8 @@ def _rules_in(parent: Block, sheet: int, conditional: bool, editable: bool) -> I
             on_elements = [each for each in selectors if not each.is_pseudo_element]
             can_edit = editable and known and on_elements == selectors
             for each in on_elements:
-                yield Rule(each, block, sheet, conditional or each.has_state or not known, can_edit)
+                is_conditional = conditional or each.has_state or not known
+                yield Rule(each, block, sheet, is_conditional, can_edit, at_rules)
             yield from _nested_rules(block, sheet)
 
 

@@ -23,15 +23,17 @@ _SHEET_PLACEHOLDER = re.compile(rf"{_TOKEN}:(\d+):")
 _TAGGED_CONDITION = re.compile(rf"<!--(\[[^<>]*]){_TOKEN}-->")
 _STYLE = r"""(style(?=[\s>])(?:"[^"]*+"|'[^']*+'|[^>])*+>)([^<]*+(?:<(?!/style)[^<]*+)*+)"""
 _STYLE_ELEMENT = re.compile(f"<{_STYLE}", re.DOTALL | re.IGNORECASE)
-_MARKUP = re.compile(
-    rf"<(?=[!s])(?:!--(?:-?>|[^-]*+(?:-(?!->)[^-]*+)*+(?:-->)?)|![^>]*+>|{_STYLE})",
-    re.DOTALL | re.IGNORECASE,
-)
-_LEADING_NEWLINE = re.compile(r"<pre(?: [^<>]*)?>\n")
+_COMMENT = r"!--(?:-?>|[^-]*+(?:-(?!->)[^-]*+)*+(?:-->)?)|![^>]*+>"
+# A tag with markup in an attribute, such as an SVG in a data URL, whose sheet is not the mail's.
+_TAG_WITH_MARKUP = r"""[a-z](?=[^<>]*+<)(?:=\s*+(?:"[^"]*+"|'[^']*+')|[^>])*+>?"""
+_MARKUP = re.compile(f"<(?:{_COMMENT}|{_STYLE}|{_TAG_WITH_MARKUP})", re.DOTALL | re.IGNORECASE)
+_LEADING_NEWLINE = re.compile(r"<(?:pre|textarea)(?: [^<>]*)?>\n")
+_FOREIGN_RAW_TEXT = ":is(svg, math) :is(style, script, xmp, iframe, noembed, noframes, plaintext)"
 _ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 # Selectors that may match an element of templates/email/layout.html, which has no class or id.
+# Links are left out: the footer's link may take the hover or dark colour of the mail's own.
 _LAYOUT_SELECTOR = re.compile(
-    r"(?:[^.#]*[\s>+~])?(?:\*|body|table|tr|td|div|a|img|(?=[:\[]))(?:[:\[].*)?", re.IGNORECASE
+    r"(?:[^.#]*[\s>+~])?(?:\*|body|table|tr|td|div|img|(?=[:\[]))(?:[:\[].*)?", re.IGNORECASE
 )
 
 
@@ -49,36 +51,45 @@ _Element = tuple[tuple[int, ...], str | None, str | None, str | None]
 
 class _Plan(NamedTuple):
     styles: dict[_Element, str]
-    sheets: list[str]
+    sheets: dict[Sheet, str]
     size: int
 
 
 def inline(html: str, *, is_document: bool) -> str:
     """A document keeps its sheets. A fragment loses the inlined rules, to spare its layout."""
     source = _extract_sheets(html)
-    matcher = matcher_for(source.sheets)
+    sheets = css_cascade.without_repeats(source.sheets)
+    matcher = matcher_for(sheets)
     if not matcher.rules:
         return html
     # A template element may hold anything, even a table row with no table.
     tree = LexborHTMLParser(source.html, is_fragment=not is_document, fragment_tag="template")
+    if _would_lose_escaping(tree):
+        return html
     nodes: dict[_Element, list[LexborNode]] = defaultdict(list)
     for node, numbers in matcher.find(tree):
         get = node.attributes.get
         nodes[numbers, get("class"), get("style"), get("data-css-inline")].append(node)
-    plan = _plan(source.sheets, frozenset(nodes), is_document)
+    plan = _plan(sheets, frozenset(nodes), is_document)
     for element, style in plan.styles.items():
         for node in nodes[element]:
             node.attrs["style"] = style
     return _restore(tree.html or "", source, plan.sheets)
 
 
-def _restore(html: str, source: _Source, sheets: list[str]) -> str:
+def _would_lose_escaping(tree: LexborHTMLParser) -> bool:
+    """In SVG and MathML, the parser decodes the text of elements that the serializer writes raw."""
+    texts = (node.text(deep=False) for node in tree.css(_FOREIGN_RAW_TEXT))
+    return any("<" in text or "&" in text for text in texts)
+
+
+def _restore(html: str, source: _Source, edited: dict[Sheet, str]) -> str:
     if source.doctype:
         # The serializer drops a doctype's identifiers, which decide how images in cells are spaced.
         html = re.sub("<!DOCTYPE[^>]*>", lambda _: source.doctype, html, count=1)
-    # A parser drops the first newline of a pre element, and the serializer does not add one.
-    html = _LEADING_NEWLINE.sub("\\g<0>\n", html) if "<pre" in html else html
-    html = _SHEET_PLACEHOLDER.sub(lambda match: sheets[int(match[1])], html)
+    # A parser drops the first newline of these elements, and the serializer does not add one.
+    html = _LEADING_NEWLINE.sub("\\g<0>\n", html)
+    html = _SHEET_PLACEHOLDER.sub(lambda match: edited[source.sheets[int(match[1])]], html)
     if _TOKEN in html:
         html = _TAGGED_CONDITION.sub(lambda match: f"<!{match[1]}>", html).replace(_TOKEN, "")
     return html
@@ -157,7 +168,7 @@ def _plan(sheets: tuple[Sheet, ...], elements: frozenset[_Element], is_document:
     }
     texts = _edit_sheets(sheets, matcher.rules, promoted, removed)
     held = [*map(str, elements), *styles.values(), *texts, *(sheet.text for sheet in sheets)]
-    return _Plan(styles, texts, cache_size(held))
+    return _Plan(styles, dict(zip(sheets, texts, strict=True)), cache_size(held))
 
 
 def _edit_sheets(

@@ -19,6 +19,7 @@ MAX_DATA_CELL_LINES = 3
 # The markers are control characters, which no readable text has.
 _LINE, _PARAGRAPH, _BR, _KEPT_SPACE, _KEPT_NEWLINE = "\1\2\3\4\5"
 _BREAKS = _LINE + _PARAGRAPH + _BR
+_MARKER = re.compile(f"[{_BREAKS}{_KEPT_SPACE}{_KEPT_NEWLINE}]")
 _SPACES = " \t\n\r\f\xa0\u2002\u2003\u2007\u2009\u200a\u2800"
 # These pad a preheader. Between letters they are part of a word, or of an emoji.
 _FILLERS = "\xad\u034f\u200b\u200c\u200d\u2060\ufeff"
@@ -27,8 +28,12 @@ _BLANK_RUN = re.compile(f"[{_BLANK}](?:[{_BLANK}]+|(?<=[\t\n\r\f{_BREAKS}]))")
 _BREAK_RUN = re.compile(f"[{_BREAKS}]+")
 _BULLET = re.compile(r"[-*•·●▪◦✓✔]|\d{1,2}[.)]")
 _URL_DECORATION = re.compile(r"^(?:https?://(?:www\.)?|www\.|mailto:|tel:)|/$", re.IGNORECASE)
+# An HTML parser reads XHTML's empty title as the start of one that holds the rest of the mail.
+_EMPTY_TITLE = re.compile(r"<title\s*/>", re.IGNORECASE)
+_TABLE_PART = re.compile(r"\s*<t(?:[rdh]|head|body)[\s>]", re.IGNORECASE)
 
-_SKIPPED = {"head", "style", "script", "title", "template", "svg", "select", "iframe", "-comment"}
+_SKIPPED = {"head", "style", "script", "title", "template", "select", "iframe", "-comment"}
+_TABLE_TAGS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCK_BREAKS = {
     **dict.fromkeys(("div", "center", "dt", "dd", "td", "th", "li", "caption", "address"), _LINE),
@@ -37,10 +42,16 @@ _BLOCK_BREAKS = {
     **dict.fromkeys(("section", "article", "header", "footer", "main", "nav", "aside"), _PARAGRAPH),
     **dict.fromkeys(_HEADINGS, _PARAGRAPH),
 }
-_DISPLAY_BREAKS = {"block": _LINE, "flex": _LINE, "table": _LINE, "inline-block": " "}
+_DISPLAY_BREAKS = {
+    **dict.fromkeys(("block", "flex", "grid", "list-item", "table", "table-row"), _LINE),
+    **dict.fromkeys(("inline-block", "inline-flex", "inline-grid", "table-cell"), " "),
+}
 
 
 def to_text(html: str) -> str:
+    html = _EMPTY_TITLE.sub("", _MARKER.sub("", html))
+    # A template may hold only the rows of its layout's table. Outside a table, a parser joins them.
+    html = f"<table>{html}" if _TABLE_PART.match(html) else html
     tree = LexborHTMLParser(html)
     return _Writer(tree).write(tree.body) if tree.body else ""
 
@@ -57,6 +68,9 @@ class _Writer:
         self._writers = {
             "a": self._link,
             "img": self._image,
+            "svg": self._image,
+            "q": self._inline_quote,
+            "sup": self._superscript,
             "table": self._table,
             "ul": self._list,
             "ol": self._list,
@@ -68,8 +82,9 @@ class _Writer:
         text = _BREAK_RUN.sub(_newlines, _collapse("".join(self._out)))
         return text.replace(_KEPT_SPACE, " ").replace(_KEPT_NEWLINE, "\n").strip("\n")
 
-    def _children(self, parent: LexborNode) -> None:
+    def _children(self, parent: LexborNode, gap: str = "") -> None:
         for node in parent.iter(include_text=True):
+            self._out.append(gap)
             tag = node.tag
             if tag == "-text":
                 text = node.text_content or ""
@@ -87,20 +102,30 @@ class _Writer:
         if look.display == "inline" and tag == "div":
             edge = ""
         outer = self._white_space
-        if white_space := look.white_space or ("pre" if tag == "pre" else ""):
-            self._white_space = white_space if white_space.startswith("pre") else ""
+        self._inherit_white_space(look.white_space or ("pre" if tag == "pre" else ""))
         self._out.append(edge)
-        self._writers.get(tag, self._children)(node)
+        if look.has_zero_font_size and _has_only_text(node):
+            self._out.append(" ")
+        elif tag in self._writers:
+            self._writers[tag](node)
+        else:
+            # Each child of a flex or grid container is a box of its own.
+            self._children(node, " " if look.display.endswith(("flex", "grid")) else "")
         self._out.append(edge)
         self._white_space = outer
+
+    def _inherit_white_space(self, mode: str) -> None:
+        if mode:
+            self._white_space = mode if mode.startswith(("pre", "break-spaces")) else ""
 
     def _look(self, node: LexborNode) -> Look | None:
         """None if the element is hidden."""
         attributes = node.attributes
         look = self._styles.look(node, attributes.get("style") or "")
-        if look.is_hidden or "hidden" in attributes:
+        if look.is_hidden or ("hidden" in attributes and not look.display):
             return None
-        return None if look.is_hidden_in_outlook and not _is_outlook_alternative(node) else look
+        # A table and its cells grow to fit their content, whatever size they are given.
+        return None if look.is_clipped and (look.display or node.tag not in _TABLE_TAGS) else look
 
     def _visible(self, parent: LexborNode) -> Iterator[tuple[LexborNode, Look]]:
         for node in parent.iter():
@@ -155,12 +180,20 @@ class _Writer:
         # The breaks and spaces at the link's edges go outside its brackets.
         before = raw[: len(raw) - len(raw.lstrip(_BLANK))]
         after = raw[len(raw.rstrip(_BLANK)) :]
-        following = node.next
-        self._out += before, text, after, " " if following and following.tag == "a" else ""
+        self._out += before, text, after, " " if _needs_space_after(node, text == url) else ""
+
+    def _inline_quote(self, node: LexborNode) -> None:
+        self._out.append('"')
+        self._children(node)
+        self._out.append('"')
+
+    def _superscript(self, node: LexborNode) -> None:
+        # Raised cents or a footnote's number must not become part of the number before them.
+        self._out.append("^" if node.text(deep=False)[:1].isdigit() else "")
+        self._children(node)
 
     def _list(self, node: LexborNode) -> None:
-        first = node.attributes.get("start") or ""
-        number = int(first) if re.fullmatch(r"-?\d{1,9}", first) else 1
+        number = _integer(node.attributes.get("start"), 1)
         edge = _LINE if self._list_depth else _PARAGRAPH
         self._list_depth += 1
         self._out.append(edge)
@@ -174,6 +207,7 @@ class _Writer:
                 continue
             bullet = _KEPT_SPACE * 2
             if item.tag == "li":
+                number = _integer(item.attributes.get("value"), number)
                 bullet = f"{number}. " if node.tag == "ol" else "- "
                 number += 1
             self._out += _LINE, bullet, _indent(text, _KEPT_SPACE * len(bullet)), _LINE
@@ -187,12 +221,14 @@ class _Writer:
             self._out += "> ", _indent(text, ">" + _KEPT_SPACE)
 
     def _table(self, table: LexborNode) -> None:
-        has_headings = False
-        for section, look in self._visible(table):
+        has_headings, table_white_space = False, self._white_space
+        for section, section_look in self._visible(table):
             if section.tag == "caption":
-                self._element(section, "caption", look)
+                self._element(section, "caption", section_look)
                 continue
-            for row, _ in self._visible(section):
+            for row, row_look in self._visible(section):
+                self._white_space = table_white_space
+                self._inherit_white_space(row_look.white_space or section_look.white_space)
                 cells = list(self._visible(row))
                 if len(cells) == 1:
                     # A table of one column only stacks its rows.
@@ -216,14 +252,21 @@ def _url(link: LexborNode) -> str:
     return "" if url.lower().startswith(("#", "javascript:")) else url.replace(" ", "%20")
 
 
-def _is_outlook_alternative(node: LexborNode) -> bool:
-    """Whether `mso-hide` is there because Outlook gets its own version, as with a button."""
-    if node.tag == "a" or node.css_first("a[href]"):
-        return True
-    before = node.prev
-    while before and before.tag == "-text" and not (before.text_content or "").strip():
-        before = before.prev
-    return bool(before and before.tag == "-comment" and "mso" in (before.html or ""))
+def _integer(attribute: str | None, default: int) -> int:
+    return int(attribute) if attribute and re.fullmatch(r"-?\d{1,9}", attribute) else default
+
+
+def _has_only_text(node: LexborNode) -> bool:
+    """A child element may set a font size of its own, as the columns of a layout do."""
+    return {child.tag for child in node.iter(include_text=True)} == {"-text"}
+
+
+def _needs_space_after(link: LexborNode, is_bare_url: bool) -> bool:
+    """Whether another link follows at once, or a word that would become part of the URL."""
+    following = link.next
+    if following and following.tag == "-text":
+        return is_bare_url and (following.text_content or "")[:1].isalnum()
+    return bool(following and following.tag == "a")
 
 
 def _format_link(name: str, url: str) -> str:
@@ -260,9 +303,8 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _is_short(cell: str) -> bool:
-    return len(re.sub(r"\]\(\S*", "", cell)) <= MAX_SHORT_CELL_LENGTH and not _BREAK_RUN.search(
-        cell
-    )
+    without_urls = re.sub(r"\]\(\S*", "", cell)
+    return len(without_urls) <= MAX_SHORT_CELL_LENGTH and not _BREAK_RUN.search(cell)
 
 
 def _keep_white_space(text: str, mode: str) -> str:

@@ -1,7 +1,6 @@
 """Tells how a mail's CSS shows each element: hidden or not, as a block, with its line breaks."""
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,7 +9,6 @@ from cachetools import cached
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from notifications.content import css, css_cascade
-from notifications.content.css import Declaration
 from notifications.content.css_cascade import Rule, Sheet
 from notifications.content.css_matching import Matcher, matcher_for, select
 
@@ -18,30 +16,42 @@ MAX_CACHED_STYLE_LENGTH = 2000
 
 _SIZES = ("height", "max-height", "width", "max-width")
 _OVERFLOWS = ("overflow", "overflow-x", "overflow-y")
-_PROPERTIES = {"display", "visibility", "opacity", "mso-hide", "white-space", *_OVERFLOWS}
+_ANIMATIONS = ("animation", "animation-name")
+_PROPERTIES = {
+    "display",
+    "float",
+    "visibility",
+    "opacity",
+    "white-space",
+    *_OVERFLOWS,
+    *_ANIMATIONS,
+}
+_ZERO_HIDES = (*_SIZES, "font-size")
 # One pixel shows as little as none.
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?|1px")
 
 
 class Look(NamedTuple):
     is_hidden: bool = False
-    is_hidden_in_outlook: bool = False
+    # It has no width or no height, and hides its overflow.
+    is_clipped: bool = False
+    has_zero_font_size: bool = False
     display: str = ""
     white_space: str = ""
 
 
 class Styles:
-    """Rules that depend on the screen or on a state are left out."""
+    """The styles on a wide, light screen. Rules that depend on a state are left out."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:
-        sheets = tuple(
+        sheets = [
             Sheet(node.text())
             for node in tree.tags("style")
-            if css.is_for_every_screen(node.attributes.get("media"))
-        )
+            if css.is_for_wide_screen(node.attributes.get("media"))
+        ]
         self._look_in_this_mail = cache(_look)
         self._rules: dict[int, tuple[Rule, ...]] = {}
-        for rule in _relevant_rules(matcher_for(sheets)):
+        for rule in _relevant_rules(matcher_for(css_cascade.without_repeats(sheets))):
             for node in select(tree, rule.selector.target):
                 self._rules[node.mem_id] = (*self._rules.get(node.mem_id, ()), rule)
 
@@ -54,30 +64,37 @@ class Styles:
 
 @cached(WeakKeyDictionary(), key=lambda matcher: matcher)
 def _relevant_rules(matcher: Matcher) -> list[Rule]:
-    always = (rule for rule in matcher.rules if not rule.is_conditional)
-    return [rule for rule in always if _affects_text(rule.block.declarations)]
+    rules = list(filter(_applies, matcher.rules))
+    # Most rules set a size. One matters only if it may override a zero.
+    names = _PROPERTIES | {
+        each.name
+        for rule in rules
+        for each in rule.block.declarations
+        if each.name in _ZERO_HIDES and (each.important or _ZERO.fullmatch(each.value))
+    }
+    return [rule for rule in rules if any(each.name in names for each in rule.block.declarations)]
 
 
-def _affects_text(declarations: Iterable[Declaration]) -> bool:
-    return any(
-        each.name in _PROPERTIES or (each.name in _SIZES and _ZERO.fullmatch(each.value))
-        for each in declarations
-    )
+def _applies(rule: Rule) -> bool:
+    if not rule.at_rules:
+        return not rule.is_conditional
+    queries = (prelude.lower().removeprefix("@media") for prelude in rule.at_rules)
+    return not rule.selector.has_state and all(map(css.is_for_wide_screen, queries))
 
 
 def _look(rules: tuple[Rule, ...], style: str) -> Look:
     entries = css_cascade.cascade(rules, style)
     values = {each.name: each.value.lower() for each, _, _ in entries}
-    is_clipped = any(values.get(name) in ("hidden", "clip") for name in _OVERFLOWS) and any(
-        _ZERO.fullmatch(values.get(name, "")) for name in _SIZES
-    )
+    zeros = {name for name in (*_ZERO_HIDES, "opacity") if _ZERO.fullmatch(values.get(name, ""))}
+    hides_overflow = any(values.get(name) in ("hidden", "clip") for name in _OVERFLOWS)
+    may_fade_in = any(values.get(name, "none") != "none" for name in _ANIMATIONS)
     return Look(
-        is_hidden=is_clipped
-        or values.get("display") == "none"
+        is_hidden=values.get("display") == "none"
         or values.get("visibility") in ("hidden", "collapse")
-        or bool(_ZERO.fullmatch(values.get("opacity", ""))),
-        is_hidden_in_outlook=values.get("mso-hide") == "all",
-        display=values.get("display", ""),
+        or ("opacity" in zeros and not may_fade_in),
+        is_clipped=hides_overflow and not zeros.isdisjoint(_SIZES),
+        has_zero_font_size="font-size" in zeros,
+        display=values.get("display", "inline-block" if values.get("float") == "right" else ""),
         white_space=values.get("white-space", ""),
     )
 

@@ -3,7 +3,7 @@
 import lxml.html
 import pytest
 
-from notifications.content.html import inline_css
+from notifications.content.html import inline_css, to_text
 
 DARK = "@media (prefers-color-scheme: dark)"
 
@@ -51,9 +51,44 @@ def test_a_sheet_for_outlook_still_overrides_an_inlined_value():
 
 
 def test_a_fragment_does_not_override_its_layout():
-    source = f"<style>a{{color:red}}{DARK}{{a{{color:pink}}}}</style><a href='/'>a</a>"
+    source = f"<style>div{{color:red}}{DARK}{{div{{color:pink}}}}</style><div>a</div>"
     assert "!important" not in inline_css(source)
     assert "!important" in inline_css(f"<html>{source}")
+
+
+def test_a_fragment_s_link_colour_is_inlined_beside_a_hover_rule():
+    inlined = inline_css("<style>a{color:red}a:hover{color:blue}</style><a>a</a>")
+    assert inlined == '<style>a:hover{color:blue !important}</style><a style="color: red;">a</a>'
+
+
+@pytest.mark.parametrize("start", ["", "<html><body>"])
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>",
+        "<textarea>",
+        "<noscript>",
+        "<svg><style>",
+        "<svg><style/x>",
+        "<svg><script>",
+        "<math><iframe>",
+    ],
+)
+def test_escaped_data_stays_escaped(start, markup):
+    data = "&lt;img src=x&gt;"
+    assert data in inline_css(f"{start}<style>p{{top:0}}</style>{markup}{data}")
+
+
+def test_a_sheet_that_a_loop_repeats_stays_within_the_time_limit():
+    item = "<style>p{top:0}@media print{p{top:1px}}</style><p>a</p>"
+    inlined = inline_css(f"{item}<style>p{{top:2px}}</style>{item * 2999}")
+    assert styles(inlined) == ["top: 0;"] * 3000
+    assert to_text(inlined).split() == ["a"] * 3000
+
+
+def test_a_sheet_inside_an_attribute_is_not_the_mail_s():
+    image = '<img src="data:image/svg+xml,<svg><style>p{left:0}</style></svg>">'
+    assert styles(inline_css(f"<style>p{{top:0}}</style>{image}<p>a</p>")) == ["top: 0;"]
 
 
 def test_a_fragment_keeps_only_the_selectors_that_were_not_inlined():
