@@ -10,6 +10,8 @@ import idna
 from channels_app.email.headers import MAX_LINE_LENGTH, encoded_words, flatten
 from channels_app.errors import BadContent
 
+# With every character escaped, a name of this length still fits `_NAME_AND_ADDRESS`.
+MAX_NAME_LENGTH = 90
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"(?=.{{1,64}}@){_ATOM}(\.{_ATOM})*@([A-Za-z0-9-]+\.)*[A-Za-z0-9-]+")
 _NAME_AND_ADDRESS = re.compile(r"(.{0,200})<([^<>]+)>")

@@ -75,15 +75,20 @@ def to_cc_bcc(message: Message) -> dict[str, list[str]]:
     return fields
 
 
+def _survives_decoding(content: bytes, charset: str) -> bool:
+    try:
+        return content.decode(charset).encode(charset) == content
+    except (LookupError, ValueError):
+        return False
+
+
 def _as_mime_part(file: Attachment) -> MIMEBase:
     """Anymail reads an inline image's id, and a type's parameters, only from a MIME part."""
     media_type, parameters = mime.content_type_of(file)
     if media_type.startswith("text/"):
         # Anymail decodes text, and drops the other parameters unless it finds the charset.
         parameters["charset"] = parameters.get("charset", "utf-8").lower()
-        try:
-            file.content.decode(parameters["charset"])
-        except (LookupError, ValueError):
+        if not _survives_decoding(file.content, parameters["charset"]):
             media_type, parameters = "application/octet-stream", {}
     part = MIMEBase("application", "octet-stream")
     part.replace_header("Content-Type", mime.format_content_type(media_type, parameters))

@@ -4,14 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from channels_app.email.headers import OWN_HEADERS, flatten
-from channels_app.email.mailboxes import Mailbox, split_mailbox
+from channels_app.email.mailboxes import MAX_NAME_LENGTH, Mailbox, split_mailbox
 from channels_app.messages import Message, RawEmail
 from notifications.content.liquid import render_object
 from notifications.delivery.worker.config_choice import is_captured
 from notifications.delivery.worker.jobs import Job, JobBatch
-
-# A longer name is cut, since a mailbox with one could not be read.
-MAX_NAME_LENGTH = 90
 
 
 def email_fields(

@@ -54,7 +54,7 @@ class Postmark(HttpVendor):
         assert request.headers["X-Postmark-Server-Token"] == TOKEN
         assert request.headers["Content-Type"] == request.headers["Accept"] == "application/json"
         body = request.json()
-        assert all(body[name] for name in ("From", "To", "TextBody"))
+        assert body["From"] and body["To"] and (body.get("TextBody") or body.get("HtmlBody"))
         self.last_id = str(uuid4())
         result = {"ErrorCode": 0, "Message": "OK", "MessageID": self.last_id, "To": body["To"]}
         return Answer(json=result)

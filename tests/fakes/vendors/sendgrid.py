@@ -55,7 +55,8 @@ class SendGrid(HttpVendor):
         assert people["to"]
         assert len(everyone) == len(set(everyone))
         assert body["from"]["email"]
-        assert body["content"][0]["type"] == "text/plain"
+        types = [each["type"] for each in body["content"]]
+        assert types in (["text/plain"], ["text/html"], ["text/plain", "text/html"])
         for file in body.get("attachments", ()):
             assert re.fullmatch(r"[^;]+|text/calendar; method=[A-Z]+", file["type"])
         self.last_id = people["custom_args"]["anymail_id"]

@@ -1,6 +1,6 @@
 """A send that gives the whole email, as the SMTP entrance and the Django backend do."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 
 import pytest
 
@@ -24,6 +24,25 @@ SIGNED = (
 def post(tenant, content, to=("ada@example.com",), **fields):
     body = {"channel": "email", "to": [{"email": each} for each in to], **fields}
     return tenant.post("send", body | {"mime": b64encode(content).decode()})
+
+
+def mixed(*parts):
+    head = HEAD + b"Content-Type: multipart/mixed; boundary=m\r\n"
+    return b"\r\n--m\r\n".join([head, *parts]) + b"\r\n--m--\r\n"
+
+
+@pytest.fixture
+def rebuild(tenant):
+    """Sends the bytes through a provider whose API has only fields, and returns those."""
+    with Postmark() as postmark:
+        tenant.config("email", "postmark", postmark.settings() | {"from_domains": ["acme.example"]})
+
+        def send(content):
+            post(tenant, content).expect(202)
+            assert {row["status"] for row in tenant.settle()} == {"sent"}
+            return postmark.server.requests[-1].json()
+
+        yield send
 
 
 @pytest.fixture
@@ -117,6 +136,74 @@ def test_what_scripts_write_arrives_as_7_bit_with_the_same_meaning(relay, header
     assert mail.parsed["References"].split() == references.split()
 
 
+def test_a_control_character_in_a_header_never_starts_another_header(relay):
+    mail = relay(HEAD + b"X-A: 1\x0bFrom : b@evil.example\r\n\r\n" + "Grüße".encode())
+
+    assert b"\nFrom :" not in mail.raw and mail.text == "Grüße\n"
+
+
+def test_a_shared_config_finds_a_vendors_header_however_far_down(tenant, operator, mail_server):
+    settings = mail_server.settings(from_domains=["acme.example"])
+    shared = {"key": "all", "channel": "email", "provider": "smtp", "granted_to": ["acme"]}
+    operator.post("shared/channel-configs", shared | {"settings": settings}).expect(201)
+    # These pass 64 KB only once they are encoded.
+    padding = "X-A: é\r\n".encode() * 3200
+    post(tenant, HEAD + padding + b"X-SMTPAPI: {}\r\n\r\nHi").expect(202)
+
+    assert [row["reason"] for row in tenant.settle()] == ["unsupported"]
+
+
+def test_a_rebuilt_email_has_the_text_that_a_mail_program_would_show(rebuild):
+    for charset, codec, text in [
+        ("ANSI_X3.4-1968", "utf-8", "Grüße"),
+        ("", "windows-1252", "Grüße €"),
+        ("iso-8859-1", "windows-1252", "Grüße €"),
+        ("latin-1", "latin-1", "Grüße"),
+        ("Shift_JIS", "cp932", "日本語①"),
+        ("cp932", "cp932", "日本語"),
+        ("ISO-2022-JP", "iso-2022-jp", "日本語"),
+        ("ISO-2022-KR", "iso-2022-kr", "한국"),
+        ("utf-7", "utf-7", "Grüße"),
+    ]:
+        head = f"Content-Type: text/plain; charset={charset}\r\n\r\n".encode()
+        assert rebuild(HEAD + head + text.encode(codec))["TextBody"] == f"{text}\n"
+
+
+def test_a_rebuilt_email_keeps_what_scripts_write_loosely(rebuild):
+    sent = rebuild(
+        b'From: "=?utf-8?B?Wm/Dqw==?=" <a@acme.example>\r\nReply-To: Doe, Jo <jo@example.com>\r\n'
+        b"Content-Type: text/html charset=utf-8\r\nContent-Transfer-Encoding: base64 \r\n"
+        b"\r\nPHA+SGk="
+    )
+    cron = rebuild(b"From: root@acme.example (Cron Daemon)\nTo: root\n\nDone")
+
+    assert (sent["From"], sent["ReplyTo"]) == ("Zoë <a@acme.example>", "Jo <jo@example.com>")
+    assert (sent["HtmlBody"], cron["From"]) == ("<p>Hi", "Cron Daemon <root@acme.example>")
+
+
+def test_a_rebuilt_email_keeps_its_files_names_and_bytes(rebuild):
+    forwarded, sheet = b"Subject: Inner\r\n\r\nHello\r\n", b"\xfe\xff\0a"
+    in_base64 = b"\r\nContent-Transfer-Encoding: base64\r\n\r\n"
+    sent = rebuild(
+        mixed(
+            b"Content-Type: text/html\r\n\r\n<p>Hi",
+            b"\r\nA list's footer",
+            b"Content-Type: message/rfc822\r\n\r\n" + forwarded,
+            b"Content-Type: message/rfc822; name=b.eml" + in_base64 + b64encode(forwarded),
+            b"Content-Type: text/csv; charset=utf-16; name=c.csv" + in_base64 + b64encode(sheet),
+            "Content-Type: text/plain; name=Reçu 4.txt\r\n\r\né".encode(),
+        )
+    )
+
+    assert [(file["Name"], b64decode(file["Content"])) for file in sent["Attachments"]] == [
+        ("attachment.txt", b"A list's footer"),
+        ("attachment.eml", forwarded),
+        ("b.eml", forwarded),
+        ("c.csv", sheet),
+        ("Reçu 4.txt", "é".encode()),
+    ]
+
+
 def test_a_category_adds_an_unsubscribe_header_unless_there_is_one(tenant, relay):
     own = b"List-Unsubscribe: <https://shop.example/u>\r\n"
     plain, news, listed = (
@@ -153,6 +240,17 @@ NESTED = b"".join(
         (b"From: a@acme.example, b@evil.example\r\n\r\nHi", "one address"),
         (b"From: b@evil.example <a@acme.example>\r\n\r\nHi", "one address"),
         (b"From: a@evil.example\r\n\r\nHi", "from_domains"),
+        (b"Subject: Hi\r\nFrom : a@evil.example\r\n\r\nHi", "from_domains"),
+        (HEAD + b"X-A : 1\r\nFrom: b@evil.example\r\n\r\nHi", "one address"),
+        (b"From: a@=?utf-8?q?acme.example?=\r\n\r\nHi", "one address"),
+        (b"From: =?utf-8?q?<b@evil.example>?= <a@acme.example>\r\n\r\nHi", "one address"),
+        (HEAD + b"Content-Type: text/plain; name*=a; name*0=b\r\n\r\nHi", "cannot be read"),
+        (HEAD + b"Content-Type: image/png; name*=idna''%ff\r\n\r\nHi", "cannot be read"),
+        (HEAD + b"Subject: =?utf-7?q?+2AA-?=\r\n\r\nHi", "cannot be read"),
+        (HEAD + b'Content-Type: text/plain; a="' + b";" * 900 + b"\r\n\r\nHi", "parameters"),
+        (HEAD + b"Content-Type: multipart/mixed; boundary=a\n\n--b\n\nHi\n--b--", "boundary"),
+        (HEAD + b"X-A: 1\r\n" * 9000 + b"\r\nHi", "bytes of headers"),
+        (mixed(*[b"X-A: " + b"a" * 60_000 + b"\r\n\r\nHi"] * 5), "too long"),
         (HEAD + b"Subject: \xff\r\n\r\nHi", "UTF-8"),
         (HEAD + b"X-Tidings-Categry: news\r\n\r\nHi", "X-Tidings-Categry: Unknown header"),
         (HEAD + b"X-Tidings-Sensitive: maybe\r\n\r\nHi", "X-Tidings-Sensitive"),
