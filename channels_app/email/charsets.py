@@ -1,12 +1,17 @@
 """Decodes an email's text as a mail program would."""
 
 import codecs
+import re
 from contextlib import suppress
+from email import policy
 
 import webencodings
 
+from channels_app.email.headers import flatten
+
 # ASCII is often claimed for UTF-8, as cron does. The others are Python's own, and not charsets.
 _IGNORED_CODECS = {"ascii", "idna", "punycode", "raw-unicode-escape", "unicode-escape"}
+_ENCODED_WORD = re.compile(r"=\?([\w.:-]{1,40})(\?[bq]\?[^?]*\?=)", re.ASCII | re.IGNORECASE)
 
 
 def decode(content: bytes, charset: str) -> str:
@@ -20,6 +25,19 @@ def decode(content: bytes, charset: str) -> str:
         return content.decode("utf-8-sig")
     except UnicodeError:
         return content.decode("windows-1252", "replace")
+
+
+def decode_header(value: str) -> str:
+    """The header's text on one line, with its encoded words decoded."""
+    value = value.replace("\r\n", "")
+    if "=?" in value:
+        value = _ENCODED_WORD.sub(_with_codec, value)
+        value = str(policy.default.header_factory("Subject", value))
+    return flatten(value)
+
+
+def _with_codec(word: re.Match[str]) -> str:
+    return f"=?{_find_codec(word[1]) or 'utf-8'}{word[2]}"
 
 
 def _find_codec(charset: str) -> str:

@@ -11,7 +11,6 @@ from base64 import encodebytes
 from binascii import b2a_qp
 from collections.abc import Iterable
 from dataclasses import dataclass
-from email.message import Message as Part
 from email.utils import formatdate
 from functools import lru_cache
 from urllib.parse import quote
@@ -23,7 +22,11 @@ from channels_app.messages import Attachment, Message, RawEmail
 
 # Multipart and message types may not be base64, so such files are sent as application/octet-stream.
 _ATTACHMENT_TYPE = re.compile(r"(?!multipart/|message/)[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
-_PARAMETER = re.compile(r"(?!name=)[\w-]{1,40}=[\w.-]{1,40}", re.ASCII)
+# Only simple parameters are kept. The library's parser raises errors for some of the others.
+_PARAMETER = re.compile(
+    r' *(?!name\b)(?P<name>[\w-]{1,40}) *= *("?)(?P<value>[\w.-]{1,40})\2 *',
+    re.ASCII | re.IGNORECASE,
+)
 _PLAIN_FILENAME = re.compile(r"[\w .,()+-]{1,200}", re.ASCII)
 _MIME_VERSION = "MIME-Version: 1.0\r\n"
 _MESSAGE_ID = re.compile(r"^message-id[ \t]*:(.*\n(?:[ \t].*)?)", re.MULTILINE | re.IGNORECASE)
@@ -69,14 +72,11 @@ def _filename_parameter(name: str) -> str:
 
 def content_type_of(file: Attachment) -> tuple[str, dict[str, str]]:
     """The file's media type and its parameters. An invitation gets the `method` that it states."""
-    header = Part()
-    header["Content-Type"] = flatten(file.content_type)
-    (media_type, _), *given = header.get_params() or [("", "")]
-    if not _ATTACHMENT_TYPE.fullmatch(media_type := media_type.lower()):
+    media_type, *given = flatten(file.content_type).split(";")
+    if not _ATTACHMENT_TYPE.fullmatch(media_type := media_type.strip().lower()):
         return "application/octet-stream", {}
-    parameters = {
-        name: value for name, value in given[:8] if _PARAMETER.fullmatch(f"{name}={value}")
-    }
+    found = filter(None, map(_PARAMETER.fullmatch, given[:8]))
+    parameters = {each["name"].lower(): each["value"] for each in found}
     if media_type == "text/calendar" and (method := _CALENDAR_METHOD.search(file.content)):
         # Without these a mail program shows a plain file, and Outlook misreads non-ASCII text.
         parameters = {"charset": "utf-8", "method": method[1].decode().upper()} | parameters

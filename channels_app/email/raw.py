@@ -18,7 +18,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
-from channels_app.email.charsets import decode
+from channels_app.email.charsets import decode, decode_header
 from channels_app.email.headers import MAX_LINE_LENGTH, STANDARD_HEADERS, flatten
 from channels_app.email.mailboxes import MAX_NAME_LENGTH, Mailbox, parse_mailbox
 from channels_app.email.parser import MAX_HEADER_BYTES, bytes_of, parse, refusing_bad_headers
@@ -28,7 +28,7 @@ from channels_app.messages import Attachment, Message, RawEmail
 
 MAX_LINES = 1_000_000
 
-_FIELD = re.compile(rb"([!-9;-~]+)[ \t]*(:.*\n(?:[ \t].*\n)*+)")
+_FIELD = re.compile(rb"([!-9;-~]+)[ \t]*(:.*\n(?:[ \t].*\n)*)")
 _LINE_END = re.compile(rb"\r\n?|\n")
 # Blind copies must stay hidden, and the receiving server sets the Return-Path.
 _REMOVED_HEADERS = re.compile(r"(resent-)?bcc|return-path|x-metadata|x-tidings-.*")
@@ -74,7 +74,7 @@ def clean(content: bytes) -> CleanEmail:
     if not fields or not (body.startswith(b"\r\n") or not body):
         raise BadContent("An email is its headers, then an empty line, and then its body.")
     options = {
-        name.removeprefix("x-tidings-"): _decode_header(_value_of(field))
+        name.removeprefix("x-tidings-"): decode_header(_value_of(field))
         for name, field in fields
         if name.startswith("x-tidings-")
     }
@@ -85,7 +85,7 @@ def clean(content: bytes) -> CleanEmail:
         raise BadContent("A multipart's body lacks the boundary that its Content-Type names.")
     if not is_7bit(content):
         root = parse(content := as_7bit(root))
-    subject, bodies = _decode_header(root.get("Subject", "")), _bodies(root)
+    subject, bodies = decode_header(root.get("Subject", "")), _bodies(root)
     text, html = (_text_of(bodies[name]) if name in bodies else "" for name in ("text", "html"))
     return CleanEmail(
         content,
@@ -114,18 +114,11 @@ def _value_of(field: bytes) -> str:
     return field.partition(b":")[2].decode(errors="replace")
 
 
-def _decode_header(value: str) -> str:
-    value = value.replace("\r\n", "")
-    if "=?" in value:
-        value = str(policy.default.header_factory("Subject", value))
-    return flatten(value)
-
-
 def _mailboxes(root: Part, *names: str) -> list[tuple[str, str]]:
     values = [value.replace("\r\n", "") for name in names for value in root.get_all(name, ())]
     # An unquoted comma in a name, as in "Doe, Jo <jo@example.com>", gives an entry with no "@".
     found = {address: name for name, address in getaddresses(values) if "@" in address}
-    return [(_decode_header(name), address) for address, name in found.items()]
+    return [(decode_header(name), address) for address, name in found.items()]
 
 
 def _sender(root: Part) -> str:
@@ -146,7 +139,7 @@ def _parse_sender(value: str) -> str:
     is_invalid = any(isinstance(defect, InvalidHeaderDefect) for defect in header.defects)
     if is_invalid or [each.addr_spec for each in header.addresses] != [address]:
         raise BadContent(_NOT_ONE_SENDER)
-    return Mailbox(_decode_header(name)[:MAX_NAME_LENGTH], parse_mailbox(address).address).readable
+    return Mailbox(decode_header(name)[:MAX_NAME_LENGTH], parse_mailbox(address).address).readable
 
 
 def _leaves(part: Part, parent_type: str = "") -> Iterator[tuple[Part, str]]:
@@ -220,7 +213,7 @@ def to_parts(message: Message) -> tuple[Message, list[Mailbox], str]:
         message,
         raw=None,
         name=addressees(message.raw).get(message.address.lower(), ""),
-        subject=_decode_header(root.get("Subject", "")),
+        subject=decode_header(root.get("Subject", "")),
         text=text,
         html=html,
         attachments=tuple(files),
@@ -237,7 +230,7 @@ def _other_headers(root: Part) -> dict[str, str]:
     values = defaultdict(list)
     for name, value in root.items():
         if not STANDARD_HEADERS.fullmatch(name):
-            values[spellings.setdefault(name.lower(), name)].append(_decode_header(value))
+            values[spellings.setdefault(name.lower(), name)].append(decode_header(value))
     return {name: ", ".join(each) for name, each in values.items()}
 
 
@@ -247,6 +240,6 @@ def _attachment(part: Part, html: str) -> Attachment:
     if part.get_content_disposition() == "attachment" and not is_shown:
         content_id = ""
     extension = mimetypes.guess_extension(part.get_content_type()) or ""
-    filename = _decode_header(part.get_filename("")) or f"attachment{extension}"
+    filename = decode_header(part.get_filename("")) or f"attachment{extension}"
     content_type = flatten(part.get("Content-Type", "text/plain"))
     return Attachment(filename, content_type, bytes_of(part), content_id)

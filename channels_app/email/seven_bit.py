@@ -92,4 +92,8 @@ def _refold(name: str, value: str) -> str:
         # The library would end a file's name at its first space.
         value = _UNQUOTED_NAME.sub(r'\1"\2"', value)
     folded = policy.SMTP.header_factory(name, value).fold(policy=policy.SMTP)
-    return str(folded).partition(":")[2].strip()
+    value = str(folded).partition(":")[2].strip()
+    # The library decodes encoded words, and may write a line break in one as it is.
+    if re.search(r"[\r\n]", re.sub(r"\r\n[ \t]", "", value)):
+        raise BadContent(f"The header {name[:100]} has an encoded line break.")
+    return value

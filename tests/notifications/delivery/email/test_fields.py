@@ -63,6 +63,15 @@ def test_a_recipients_name_stays_a_name(tenant, mail_server, name):
     assert mail.recipients == [to.addr_spec] == ["ada@example.com"]
 
 
+def test_a_files_malformed_parameters_are_left_out(tenant, mail_server):
+    tenant.smtp(mail_server)
+    content_type = 'text/csv; a*=1; a*0=2; Charset="latin1"; Name=b'
+    tenant.send("email", ADA, attachments=[file("a.csv", content_type, b"1")])
+    tenant.settle()
+
+    assert b"Content-Type: text/csv; charset=latin1\r\n" in mail_server.messages[0].raw
+
+
 def test_the_sender_chooses_among_configs_and_never_a_capture(tenant, mail_server):
     with MailServer() as second:
         tenant.config("email")

@@ -165,8 +165,10 @@ def test_a_rebuilt_email_has_the_text_that_a_mail_program_would_show(rebuild):
         ("ISO-2022-KR", "iso-2022-kr", "한국"),
         ("utf-7", "utf-7", "Grüße"),
     ]:
-        head = f"Content-Type: text/plain; charset={charset}\r\n\r\n".encode()
-        assert rebuild(HEAD + head + text.encode(codec))["TextBody"] == f"{text}\n"
+        subject = f"=?{charset or codec}?b?{b64encode(text.encode(codec)).decode()}?="
+        head = f"Subject: {subject}\r\nContent-Type: text/plain; charset={charset}\r\n\r\n"
+        sent = rebuild(HEAD + head.encode() + text.encode(codec))
+        assert (sent["Subject"], sent["TextBody"]) == (text, f"{text}\n")
 
 
 def test_a_rebuilt_email_keeps_what_scripts_write_loosely(rebuild):
@@ -242,6 +244,7 @@ NESTED = b"".join(
         (b"From: a@evil.example\r\n\r\nHi", "from_domains"),
         (b"Subject: Hi\r\nFrom : a@evil.example\r\n\r\nHi", "from_domains"),
         (HEAD + b"X-A : 1\r\nFrom: b@evil.example\r\n\r\nHi", "one address"),
+        ("X-A: é x =?utf-8?q?a=0AFrom_:_b@evil.example?=\r\n\r\nHi".encode(), "line break"),
         (b"From: a@=?utf-8?q?acme.example?=\r\n\r\nHi", "one address"),
         (b"From: =?utf-8?q?<b@evil.example>?= <a@acme.example>\r\n\r\nHi", "one address"),
         (HEAD + b"Content-Type: text/plain; name*=a; name*0=b\r\n\r\nHi", "cannot be read"),
