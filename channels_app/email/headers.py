@@ -19,8 +19,11 @@ STANDARD_HEADERS = re.compile(
 )
 # Tidings adds these, or reads them. SES returns X-Metadata, with the delivery's id, in its events.
 OWN_HEADERS = re.compile(r"list-unsubscribe(-post)?|x-metadata|x-tidings-.*", re.IGNORECASE)
-# A vendor obeys these: they can add recipients, or choose the account's other identities.
-VENDOR_HEADERS = re.compile(r"x-(smtpapi|msys-api|(ses|mailgun|pm|mc|mj)-.*)", re.IGNORECASE)
+# A shared config does not carry these. They name a second sender, or instruct a vendor, which can
+# add recipients or choose the account's other identities.
+RESTRICTED_HEADERS = re.compile(
+    r"sender|resent-(from|sender)|x-(smtpapi|msys-api|(ses|mailgun|pm|mc|mj)-.*)", re.IGNORECASE
+)
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 

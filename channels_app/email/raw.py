@@ -35,6 +35,7 @@ _REMOVED_HEADERS = re.compile(r"(resent-)?bcc|return-path|x-metadata|x-tidings-.
 # These lose their meaning, or their signature, if they are taken apart.
 _INDIVISIBLE_TYPES = re.compile(r"multipart/(signed|encrypted|report)|application/(x-)?pkcs7-mime")
 _BODY_TYPES = {"text/plain": "text", "text/html": "html"}
+_REPEATED_ADDRESS = re.compile(r"\A\s*([^\s<>]+)\s*<\1>\s*\Z")
 _NOT_ONE_SENDER = 'From must be one address, such as "Acme, Inc." <hello@example.com>.'
 
 
@@ -132,6 +133,8 @@ def _sender(root: Part) -> str:
 
 @lru_cache(1024)
 def _parse_sender(value: str) -> str:
+    # Scripts often repeat the address as its name, without the quotes that it then needs.
+    value = _REPEATED_ADDRESS.sub(r"\1", value)
     name, address = parseaddr(value)
     # Encoded words are checked as plain text: readers differ on an address that is inside one,
     # and scripts often put one in quotes, which the strict parser refuses.

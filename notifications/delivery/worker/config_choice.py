@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from channels_app.configs import Config, sender_refusal
 from channels_app.email import raw
-from channels_app.email.headers import VENDOR_HEADERS
+from channels_app.email.headers import RESTRICTED_HEADERS
 from channels_app.errors import BadConfig
 from channels_app.messages import Channel, Message
 from channels_app.transport.sender import get_sender
@@ -106,7 +106,7 @@ def target_with_failover(job: Job, configs: list[Config]) -> Target:
 
 def _cannot_carry(config: Config, message: Message) -> str:
     is_email = message.channel is Channel.EMAIL
-    if is_email and config.shared and (name := _vendor_header(message)):
+    if is_email and config.shared and (name := _restricted_header(message)):
         return f"the header {name}, because the config is shared"
     try:
         provider = get_sender().provider(config.account)
@@ -118,6 +118,6 @@ def _cannot_carry(config: Config, message: Message) -> str:
     return provider.cannot_carry(message) if is_email else ""
 
 
-def _vendor_header(message: Message) -> str:
+def _restricted_header(message: Message) -> str:
     written = [name for name, _ in raw.split(message.raw.content)[0]] if message.raw else []
-    return next(filter(VENDOR_HEADERS.fullmatch, [*message.headers, *written]), "")
+    return next(filter(RESTRICTED_HEADERS.fullmatch, [*message.headers, *written]), "")

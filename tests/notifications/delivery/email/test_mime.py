@@ -273,5 +273,19 @@ def test_a_bad_email_is_refused_with_the_cause(tenant, mail_server, content, wor
     assert not tenant.list("events")
 
 
+def test_a_sender_may_repeat_its_address_as_its_name(relay):
+    assert relay(b"From: a@acme.example <a@acme.example>\r\n\r\nHi").sender == "a@acme.example"
+
+
+def test_a_shared_config_carries_no_second_sender(tenant, operator, mail_server):
+    settings = mail_server.settings(from_domains=["acme.example"])
+    shared = {"key": "all", "channel": "email", "provider": "smtp", "granted_to": ["acme"]}
+    operator.post("shared/channel-configs", shared | {"settings": settings}).expect(201)
+
+    post(tenant, HEAD + b"Sender: ceo@bank.example\r\n\r\nHi").expect(202)
+
+    assert "the header sender" in tenant.settle()[0]["detail"] and not mail_server.messages
+
+
 def test_mime_takes_no_other_content(tenant):
     assert post(tenant, SIGNED, cc=["a@example.com"]).expect(400)["errors"][0]["field"] == "cc"
