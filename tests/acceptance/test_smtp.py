@@ -25,6 +25,7 @@ from tests.fakes.vendors.smtp import SmtpRelay
 from tests.harness import Install, wait_until
 from tests.harness.packages import node_modules
 
+pytestmark = pytest.mark.slow
 SENDER, ADA = "desk@acme.example", "ada@example.com"
 EVERYONE = ["cc@example.com", "hidden@example.com", "zoe@example.com"]
 NODEMAILER = """
@@ -230,7 +231,6 @@ def test_the_client_is_told_to_try_again_while_the_database_is_away(install, ten
     assert len(tenant.list("events")) == 1
 
 
-@pytest.mark.slow
 def test_an_email_that_is_being_received_at_a_shutdown_is_stored(new_install):
     install = new_install().start(smtp=True)
     tenant = install.create_tenant()
