@@ -14,6 +14,7 @@ from channels_app.errors import BadContent
 MAX_NAME_LENGTH = 90
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"(?=.{{1,64}}@){_ATOM}(\.{_ATOM})*@([A-Za-z0-9-]+\.)*[A-Za-z0-9-]+")
+_PLAIN_NAME = re.compile(r"[\w '-]{1,200}", re.ASCII)
 _NAME_AND_ADDRESS = re.compile(r"(.{0,200})<([^<>]+)>")
 
 
@@ -33,6 +34,8 @@ class Mailbox:
         return f'"{quote(self.name)}" <{self.address}>' if self.name else self.address
 
     def __str__(self) -> str:
+        if _PLAIN_NAME.fullmatch(self.name):
+            return f"{self.name} <{self.address}>"
         return _format(self.name, self.address) if self.name else self.address
 
 

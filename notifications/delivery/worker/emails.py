@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from channels_app.email.headers import OWN_HEADERS, flatten
+from channels_app.email.headers import flatten
 from channels_app.email.mailboxes import MAX_NAME_LENGTH, Mailbox, split_mailbox
 from channels_app.messages import Message, RawEmail
 from notifications.content.liquid import render_object
 from notifications.delivery.worker.config_choice import is_captured
 from notifications.delivery.worker.jobs import Job, JobBatch
+
+UNSUBSCRIBE_HEADERS = {"List-Unsubscribe", "List-Unsubscribe-Post"}
 
 
 def email_fields(
@@ -70,6 +72,9 @@ def _tidy(rendered: str) -> str:
 
 def shown_fields(message: Message) -> dict[str, Any]:
     """Those that the delivery's content shows."""
-    headers = {k: v for k, v in message.headers.items() if not OWN_HEADERS.fullmatch(k)}
-    shown = {"from": message.sender, "reply_to": message.reply_to, "headers": headers}
-    return {name: value for name, value in shown.items() if value}
+    shown: dict[str, Any] = {"from": message.sender} if message.sender else {}
+    if message.reply_to:
+        shown["reply_to"] = message.reply_to
+    if names := message.headers.keys() - UNSUBSCRIBE_HEADERS:
+        shown["headers"] = {name: message.headers[name] for name in sorted(names)}
+    return shown
