@@ -86,8 +86,8 @@ def clean(content: bytes) -> CleanEmail:
         raise BadContent("A multipart's body lacks the boundary that its Content-Type names.")
     if not is_7bit(content):
         root = parse(content := as_7bit(root))
-    subject, bodies = decode_header(root.get("Subject", "")), _bodies(root)
-    text, html = (_text_of(bodies[name]) if name in bodies else "" for name in ("text", "html"))
+    subject = decode_header(root.get("Subject", ""))
+    text, html = _text_and_html(_bodies(root))
     return CleanEmail(
         content,
         _sender(root),
@@ -168,6 +168,11 @@ def _bodies(root: Part) -> dict[str, Part]:
     return found
 
 
+def _text_and_html(bodies: dict[str, Part]) -> tuple[str, str]:
+    text, html = (_text_of(bodies[name]) if name in bodies else "" for name in ("text", "html"))
+    return text, html
+
+
 def _text_of(part: Part) -> str:
     text = decode(bytes_of(part), part.get_content_charset(""))
     return text.replace("\r\n", "\n").replace("\0", "")
@@ -209,7 +214,7 @@ def to_parts(message: Message) -> tuple[Message, list[Mailbox], str]:
     assert message.raw
     root = parse(message.raw.content)
     bodies = _bodies(root)
-    text, html = (_text_of(bodies[name]) if name in bodies else "" for name in ("text", "html"))
+    text, html = _text_and_html(bodies)
     files = [_attachment(part, html) for part, _ in _leaves(root) if part not in bodies.values()]
     headers = _other_headers(root)
     parts = replace(

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from rest_framework import serializers
 
 from channels_app.email import raw
-from channels_app.email.mailboxes import Mailbox, ascii_domain, domain_of, parse_mailbox
+from channels_app.email.mailboxes import Mailbox, domain_of, parse_mailbox
 from channels_app.errors import BadConfig, BadContent, Scope
 from channels_app.messages import Channel, Exchange, Message, Receipt
 from channels_app.providers.base import Provider
@@ -32,7 +32,7 @@ class DomainField(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         typed = super().to_internal_value(data).removeprefix("@")
         try:
-            return parse_mailbox(f"a@{ascii_domain(typed)}").domain.lower()
+            return parse_mailbox(f"a@{typed}").domain.lower()
         except BadContent:
             raise serializers.ValidationError("Enter one domain, such as example.com.") from None
 
@@ -85,7 +85,6 @@ class EmailProvider(Provider):
             raise
         if self.has_envelope or not message.raw:
             return receipt
-        others = raw.addressees(message.raw).keys() - {
-            parse_mailbox(message.address).address.lower()
-        }
+        own_address = parse_mailbox(message.address).address.lower()
+        others = raw.addressees(message.raw).keys() - {own_address}
         return replace(receipt, detail=READDRESSED_NOTE) if others else receipt

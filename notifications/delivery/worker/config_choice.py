@@ -51,13 +51,10 @@ def check_lane(job: Job, configs: list[Config], captured: bool) -> Decision | No
 
 
 def _fail_without_config(job: Job) -> Decision:
-    step, source = job.step, job.event.row.source
-    if step.from_domain and job.lane_batch.configs.for_message(
-        step.channel, source, step.app, step.config
-    ):
-        return Decision(
-            Status.FAILED, "from_not_allowed", sender_refusal(step.from_domain, step.config)
-        )
+    step, source, configs = job.step, job.event.row.source, job.lane_batch.configs
+    if step.from_domain and configs.for_message(step.channel, source, step.app, step.config):
+        detail = sender_refusal(step.from_domain, step.config)
+        return Decision(Status.FAILED, "from_not_allowed", detail)
     detail = f"There is no active {job.row.channel} config for this message."
     return Decision(Status.FAILED, "no_channel_config", detail)
 

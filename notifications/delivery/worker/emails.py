@@ -54,14 +54,14 @@ def _from_step(job: Job, variables: Mapping[str, Any]) -> dict[str, Any]:
     step, fields = job.step, dict[str, Any]()
     if step.sender or step.reply_to:
         sources = {"sender": step.sender, "reply_to": step.reply_to}
-        fields = {name: _tidy(text) for name, text in render_object(sources, variables).items()}
+        fields = {name: _mailbox(text) for name, text in render_object(sources, variables).items()}
     if step.headers:
         rendered = render_object(step.headers, variables)
         fields["headers"] = {name: flatten(text) for name, text in rendered.items() if text.strip()}
     return fields
 
 
-def _tidy(rendered: str) -> str:
+def _mailbox(rendered: str) -> str:
     """All that comes before the last address is its name, whatever the event's data put there."""
     name, bracket, address = flatten(rendered).rpartition("<")
     if not bracket:
@@ -71,7 +71,7 @@ def _tidy(rendered: str) -> str:
 
 
 def shown_fields(message: Message) -> dict[str, Any]:
-    """Those that the delivery's content shows."""
+    """The sender, reply address and own headers, which the delivery's content shows."""
     shown: dict[str, Any] = {"from": message.sender} if message.sender else {}
     if message.reply_to:
         shown["reply_to"] = message.reply_to
